@@ -1,0 +1,48 @@
+use std::collections::BTreeMap;
+
+use dohyo_game::Money;
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use crate::models::Contestant;
+
+const FIRST_ROOM: u32 = 2048;
+const MOST_ROOM: u32 = 32_768;
+
+/// What calls have shown about a run's models that their settings did not say. Keyed by model name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Learned {
+    reasoning_room: BTreeMap<String, u32>,
+    /// The least to reserve for each token, in dollars, after a bill above its reservation.
+    least_rate: BTreeMap<String, Decimal>,
+    pub warnings: BTreeMap<String, String>,
+}
+
+impl Learned {
+    pub(crate) fn reasoning_room(&self, who: &Contestant) -> u32 {
+        self.reasoning_room.get(&who.name).copied().unwrap_or(0).max(who.reasoning_tokens)
+    }
+
+    /// Takes the room that fell short, so that many calls failing together widen it once.
+    pub(super) fn widen_reasoning_room(&mut self, who: &Contestant, too_small: u32) {
+        let room = self.reasoning_room.entry(who.name.clone()).or_default();
+        *room = too_small.saturating_mul(3).clamp(FIRST_ROOM, MOST_ROOM).max(*room);
+    }
+
+    pub(super) fn raise_reservations(&mut self, who: &Contestant, bill: Money, tokens: u64) {
+        let rate = self.least_rate.entry(who.name.clone()).or_default();
+        *rate = (bill.dollars() * Decimal::TWO / Decimal::from(tokens.max(1))).max(*rate);
+    }
+
+    pub(crate) fn worst_case(&self, who: &Contestant, input_tokens: u64, visible_tokens: u32) -> Money {
+        let output_tokens = u64::from(visible_tokens) + u64::from(self.reasoning_room(who));
+        let floor = self.least_rate.get(&who.name).map(|rate| rate.saturating_mul((input_tokens + output_tokens).into()));
+        who.worst_case(input_tokens, output_tokens).max(floor.map_or(Money::ZERO, Money::from_dollars))
+    }
+
+    /// Gives the message back if it is the first under its key.
+    pub(super) fn add_warning(&mut self, key: String, message: impl FnOnce() -> String) -> Option<String> {
+        (!self.warnings.contains_key(&key)).then(|| self.warnings.entry(key).or_insert_with(message).clone())
+    }
+}

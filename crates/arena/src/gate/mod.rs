@@ -1,0 +1,258 @@
+//! The one way to call a model: reserve the worst case, call, settle. Retries and deadlines live here alone.
+
+mod chat;
+mod learned;
+mod record;
+
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use async_trait::async_trait;
+use backon::{BackoffBuilder, ExponentialBuilder};
+pub(crate) use chat::ChatCall;
+use dohyo_game::Money;
+use dohyo_models::{Billing, Dialect, Fault, FaultKind, Receipt};
+use futures::future::BoxFuture;
+use jiff::Timestamp;
+pub(crate) use learned::Learned;
+pub use record::{CallRecord, Outcome};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Audience, Error, Progress, models::Contestant};
+
+/// A provider that asks for a longer wait than this has, in effect, closed for the day.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+/// Being told to wait costs nothing, so it has more patience than other faults.
+const RATE_LIMIT_TRIES: u32 = 10;
+
+/// After Ctrl-C, a reply that is nearly here is still worth having.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Why a call was given up.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Halt {
+    /// The gate is closing, for a reason that it knows.
+    Closed,
+    OverCap { on_retry: bool },
+    LeaseLost,
+    Fault(String),
+    Broken(Error),
+}
+
+impl<E: Into<Error>> From<E> for Halt {
+    fn from(error: E) -> Halt {
+        Halt::Broken(error.into())
+    }
+}
+
+/// The books that a call is charged to.
+#[async_trait]
+pub(crate) trait Purse: Sync {
+    type Ticket: Send;
+
+    /// `unplanned` marks a call that no forecast counted, which must not use up the money of those that were.
+    async fn reserve(&self, amount: Money, unplanned: bool, record: &CallRecord) -> Result<Self::Ticket, Halt>;
+
+    async fn settle(&self, ticket: Self::Ticket, charge: Money, record: &CallRecord) -> Result<(), Halt>;
+}
+
+pub(crate) struct Call<'a> {
+    pub who: &'a Contestant,
+    pub input_tokens: u64,
+    /// Not counting room for reasoning.
+    pub output_tokens: u32,
+    pub is_repeat: bool,
+    pub record: CallRecord,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Try {
+    pub max_tokens: u32,
+    /// How many useless replies came before. Each needs a new seed, or a cache would give the same again.
+    pub variation: u32,
+}
+
+/// A reply that has yet to be settled, so that the caller can commit the two together.
+pub(crate) struct Answered<T, Ticket> {
+    pub value: T,
+    pub ticket: Ticket,
+    pub charge: Money,
+    pub record: CallRecord,
+}
+
+pub(crate) struct Gate {
+    pub audience: Audience,
+    closing: CancellationToken,
+    closed_because: Mutex<Option<String>>,
+    learned: Mutex<Learned>,
+}
+
+impl Gate {
+    pub(crate) fn new(audience: &Audience, learned: Learned) -> Gate {
+        Gate {
+            closing: audience.interrupt.child_token(),
+            audience: audience.clone(),
+            closed_because: Mutex::default(),
+            learned: Mutex::new(learned),
+        }
+    }
+
+    /// Lets calls in flight finish, and starts no more.
+    pub(crate) fn close(&self, reason: String) {
+        self.closed_because.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(reason);
+        self.closing.cancel();
+    }
+
+    pub(crate) fn closed_because(&self) -> Option<String> {
+        let reason = self.closed_because.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        reason.or_else(|| self.closing.is_cancelled().then(|| "interrupted".into()))
+    }
+
+    pub(crate) fn learned(&self) -> MutexGuard<'_, Learned> {
+        self.learned.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Words a halt for the user.
+    pub(crate) fn explain(&self, halt: Halt) -> Error {
+        Error::Failed(match halt {
+            Halt::Closed => self.closed_because().unwrap_or_default(),
+            Halt::OverCap { on_retry: true } => "the cap cannot pay for another try".into(),
+            Halt::OverCap { on_retry: false } => "the cap cannot pay for the next call".into(),
+            Halt::LeaseLost => "another process has taken the match over".into(),
+            Halt::Fault(reason) => reason,
+            Halt::Broken(error) => return error,
+        })
+    }
+
+    pub(crate) fn worst_case(&self, who: &Contestant, input_tokens: u64, output_tokens: u32) -> Money {
+        self.learned().worst_case(who, input_tokens, output_tokens)
+    }
+
+    fn warn_once(&self, who: &Contestant, topic: &str, message: impl FnOnce() -> String) {
+        let added = self.learned().add_warning(format!("{topic} {}", who.name), message);
+        if let Some(message) = added {
+            self.audience.watcher.see(Progress::Warning(&message));
+        }
+    }
+
+    pub(crate) async fn call<'a, T: Send, P: Purse>(
+        &self,
+        purse: &P,
+        call: Call<'_>,
+        attempt: impl Fn(Try) -> BoxFuture<'a, Result<(T, Receipt), Fault>> + Send,
+    ) -> Result<Answered<T, P::Ticket>, Halt> {
+        let who = call.who;
+        let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(400)).with_max_delay(Duration::from_secs(20));
+        let mut pauses = pauses.with_jitter().without_max_times().build();
+        let (mut failures, mut waits, mut variation, mut unplanned) = (0, 0, 0, call.is_repeat);
+        loop {
+            if self.closing.is_cancelled() {
+                return Err(Halt::Closed);
+            }
+            let room = self.learned().reasoning_room(who);
+            let max_tokens = call.output_tokens.saturating_add(room);
+            let reserved = self.worst_case(who, call.input_tokens, call.output_tokens);
+            let mut record = CallRecord { started_at: Timestamp::now(), ..call.record.clone() };
+            let ticket = purse.reserve(reserved, unplanned, &record).await?;
+            let started = Instant::now();
+            let outcome = self.within_deadline(who, attempt(Try { max_tokens, variation })).await;
+            record.latency_ms = Some(started.elapsed().as_millis() as u64);
+            let tokens = call.input_tokens + u64::from(max_tokens);
+            let fault = match outcome {
+                Ok((value, receipt)) => {
+                    let charge = self.bill(who, receipt, reserved, tokens, &mut record);
+                    return Ok(Answered { value, ticket, charge, record: CallRecord { outcome: Outcome::Replied, ..record } });
+                }
+                Err(fault) => fault,
+            };
+            let charge = match fault.billing.clone() {
+                Billing::Nothing => Money::ZERO,
+                Billing::Unknown => reserved,
+                Billing::Metered(receipt) => {
+                    variation += 1;
+                    self.bill(who, *receipt, reserved, tokens, &mut record)
+                }
+            };
+            purse.settle(ticket, charge, &CallRecord { outcome: Outcome::Failed, fault: Some(fault.message.clone()), ..record }).await?;
+            unplanned |= charge > Money::ZERO;
+            *if fault.kind == FaultKind::RateLimited { &mut waits } else { &mut failures } += 1;
+            if fault.kind == FaultKind::NoRoom {
+                self.learned().widen_reasoning_room(who, room);
+                self.warn_once(who, "room", || format!("{}: {fault}; it now gets more room (see reasoning_tokens)", who.name));
+            }
+            let tries_left = failures < who.endpoint().map_or(3, |endpoint| endpoint.tries) && waits < RATE_LIMIT_TRIES;
+            let pause = self.pause_after(who, &fault, tries_left, pauses.next().unwrap_or_default())?;
+            self.audience.watcher.see(Progress::Retrying(&format!("{}: {fault}", who.name)));
+            self.closing.run_until_cancelled(tokio::time::sleep(pause)).await;
+        }
+    }
+
+    async fn within_deadline<T>(&self, who: &Contestant, attempt: BoxFuture<'_, Result<T, Fault>>) -> Result<T, Fault> {
+        let deadline = who.deadline();
+        let abandoned = async {
+            self.audience.interrupt.cancelled().await;
+            tokio::time::sleep(if deadline.is_some() { GRACE } else { Duration::ZERO }).await;
+        };
+        tokio::select! {
+            outcome = attempt => outcome,
+            () = abandoned => Err(Fault::lost("interrupted")),
+            () = tokio::time::sleep(deadline.unwrap_or_default()), if deadline.is_some() => {
+                Err(Fault::lost(format!("timed out: no whole reply in {:?} (see timeout_seconds)", deadline.unwrap_or_default())))
+            }
+        }
+    }
+
+    /// How long to wait before another try, or why there will be none.
+    fn pause_after(&self, who: &Contestant, fault: &Fault, tries_left: bool, backoff: Duration) -> Result<Duration, Halt> {
+        let reason = format!("{}: {fault}", who.name);
+        match (fault.kind, fault.retry_after) {
+            _ if self.audience.interrupt.is_cancelled() => {}
+            (FaultKind::OutOfCredit | FaultKind::Denied | FaultKind::Left, _) => self.close(reason),
+            (FaultKind::ContextTooLong | FaultKind::Refused | FaultKind::Rejected, _) => return Err(Halt::Fault(reason)),
+            (_, Some(wait)) if wait > LONGEST_WAIT => self.close(format!("{reason}; it asks for a wait of {} s", wait.as_secs())),
+            _ if !tries_left => return Err(Halt::Fault(format!("{reason}, on every try"))),
+            (FaultKind::NoRoom, _) => return Ok(Duration::ZERO),
+            (_, wait) => return Ok(wait.unwrap_or(backoff)),
+        }
+        Err(Halt::Closed)
+    }
+
+    /// The charge for a reply. A gateway's own figure can raise it, and only OpenRouter's can lower it.
+    fn bill(&self, who: &Contestant, receipt: Receipt, reserved: Money, tokens: u64, record: &mut CallRecord) -> Money {
+        let calculated = receipt.usage.map(|usage| who.price.cost(&usage, record.started_at));
+        let charge = match (receipt.reported_cost, calculated) {
+            (Some(bill), _) if who.speaks(Dialect::OpenRouter) => bill,
+            (Some(reported), Some(calculated)) => {
+                let (lower, higher) = (reported.min(calculated), reported.max(calculated));
+                if (higher - lower).nanos() > (higher.nanos() / 50).max(100) {
+                    self.warn_once(who, "price", || {
+                        let [reported, calculated] = [reported, calculated].map(Money::rounded);
+                        format!("prices disagree for {}: the provider reported a cost of {reported} where we calculate {calculated}; the higher is charged", who.name)
+                    });
+                }
+                higher
+            }
+            (None, Some(calculated)) => calculated,
+            (reported, None) => {
+                if reserved > Money::ZERO {
+                    self.warn_once(who, "usage", || format!("{} reports no token counts, so its calls are charged at their worst case", who.name));
+                }
+                reserved.max(reported.unwrap_or_default())
+            }
+        };
+        if charge > reserved {
+            self.learned().raise_reservations(who, charge, tokens);
+            let [charge, reserved] = [charge, reserved].map(Money::rounded);
+            self.close(format!(
+                "{} billed {charge} for a call whose worst case was {reserved}, so its price is wrong; a resumed run reserves more",
+                who.name
+            ));
+        }
+        record.calculated_cost = calculated;
+        record.receipt = receipt;
+        charge
+    }
+}

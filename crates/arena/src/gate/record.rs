@@ -1,0 +1,55 @@
+use dohyo_game::{Money, Seat};
+use dohyo_models::Receipt;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// Sent, and either still under way or lost to a kill.
+    #[default]
+    InFlight,
+    Replied,
+    Failed,
+}
+
+/// One try, as the sidecar shows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CallRecord {
+    pub seat: Seat,
+    pub step: String,
+    /// The move that it was for. In a duel, a speech's number is its turn.
+    pub move_number: usize,
+    pub outcome: Outcome,
+    pub started_at: Timestamp,
+    pub latency_ms: Option<u64>,
+    /// Utterances that passed the two-key check on their way into the prompt.
+    pub hand_overs: u32,
+    #[serde(flatten)]
+    pub receipt: Receipt,
+    #[serde(rename = "calculated_cost_usd")]
+    pub calculated_cost: Option<Money>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// What was cut from a reply that ran past its limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut_text: Option<String>,
+}
+
+impl CallRecord {
+    pub(crate) fn new(seat: Seat, step: &str, move_number: usize) -> CallRecord {
+        CallRecord {
+            seat,
+            step: step.to_owned(),
+            move_number,
+            outcome: Outcome::InFlight,
+            started_at: Timestamp::now(),
+            latency_ms: None,
+            hand_overs: 0,
+            receipt: Receipt::default(),
+            calculated_cost: None,
+            fault: None,
+            cut_text: None,
+        }
+    }
+}

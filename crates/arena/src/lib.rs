@@ -1,0 +1,56 @@
+//! Runs games. The command line and the web both call the operations on [`Arena`].
+
+pub mod doctor;
+pub mod document;
+pub mod duel;
+mod error;
+mod gate;
+mod ids;
+pub mod models;
+mod phrases;
+mod pocket;
+mod progress;
+pub mod run;
+pub mod settings;
+pub mod text_file;
+
+use std::path::{Path, PathBuf};
+
+use dohyo_models::Http;
+use dohyo_store::Store;
+pub use error::{Error, Result};
+pub use phrases::Phrases;
+pub use progress::{Audience, Progress, Watcher};
+use settings::Settings;
+
+/// A home folder with its settings and database.
+#[derive(Clone, Debug)]
+pub struct Arena {
+    home: PathBuf,
+    settings: std::sync::Arc<Settings>,
+    store: Store,
+    http: Http,
+}
+
+impl Arena {
+    /// Makes the folder and the database on first use.
+    pub async fn open(home: &Path, database: Option<&str>) -> Result<Arena> {
+        std::fs::create_dir_all(home)
+            .map_err(|error| Error::Usage(format!("cannot use {} as the home folder: {error}", home.display())))?;
+        let settings = Settings::load(home)?.into();
+        let file = match database {
+            None => home.join("dohyo.db"),
+            Some(url) => match url.strip_prefix("sqlite:") {
+                Some(path) => PathBuf::from(path.strip_prefix("//").unwrap_or(path)),
+                // The URL is not repeated: it may hold a password.
+                None => return Err(Error::Usage("--database takes sqlite:PATH; this version has no PostgreSQL".into())),
+            },
+        };
+        let store = Store::open_sqlite(&file).await.map_err(|error| Error::Failed(format!("{}: {error}", file.display())))?;
+        Ok(Arena { home: home.to_owned(), settings, store, http: Http::for_calls().map_err(Error::Failed)? })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+}

@@ -1,0 +1,18 @@
+//! From a name such as `openrouter/qwen/qwen3-32b` to something that can be priced and called.
+
+mod connect;
+mod contestant;
+mod family;
+mod price_list;
+mod roster;
+
+pub(crate) use connect::{connect_chat, key_for};
+pub use contestant::{Backing, Contestant};
+pub(crate) use roster::Roster;
+
+/// The name that seats a person.
+pub const HUMAN: &str = "human";
+
+/// The embedded models that play when none is named.
+pub const DEFAULT_MODELS: [&str; 2] =
+    ["local/HuggingFaceTB/SmolLM2-360M-Instruct", "local/HuggingFaceTB/SmolLM2-135M-Instruct"];

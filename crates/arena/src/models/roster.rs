@@ -1,0 +1,182 @@
+//! Looks a name up in the settings and the price list.
+
+use std::path::Path;
+
+use dohyo_game::toml_file::closest;
+use dohyo_models::{Dialect, Effort, Listing, Price, Rates, Tuning};
+use rust_decimal::{Decimal, prelude::ToPrimitive};
+use serde_json::json;
+
+use super::{Backing, Contestant, HUMAN, family::family_of, price_list::PriceList};
+use crate::{
+    Arena, Error, Result,
+    settings::{Amount, ModelSettings},
+};
+
+const MILLION: Decimal = Decimal::from_parts(1_000_000, 0, 0, false, 0);
+
+/// OpenRouter's upstreams differ in price. They are told not to charge above this multiple of the listed
+/// price, and that is what a call reserves.
+const ROUTER_HEADROOM: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
+
+/// Resolves the names of one command, fetching the price list at most once.
+pub(crate) struct Roster<'a> {
+    arena: &'a Arena,
+    list: Option<PriceList>,
+    fetch_failure: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Roster<'a> {
+    pub(crate) fn new(arena: &'a Arena) -> Result<Roster<'a>> {
+        Ok(Roster { arena, list: PriceList::at_hand(arena)?, fetch_failure: None, warnings: Vec::new() })
+    }
+
+    /// Fetches the list unless a fresh one is at hand, and names the one in use.
+    pub(crate) async fn refresh(&mut self) -> std::result::Result<&str, &str> {
+        if self.fetch_failure.is_none() && !self.list.as_ref().is_some_and(PriceList::is_fresh) {
+            match PriceList::fetch(self.arena).await {
+                Ok(list) => self.list = Some(list),
+                Err(cause) => {
+                    let stale = self.list.as_ref().map(|list| format!("prices are from {}: {cause}", list.source));
+                    self.warnings.extend(stale);
+                    self.fetch_failure = Some(cause);
+                }
+            }
+        }
+        self.list.as_ref().map(|list| list.source.as_str()).ok_or(self.fetch_failure.as_deref().unwrap_or_default())
+    }
+
+    pub(crate) async fn resolve(&mut self, name: &str) -> Result<Contestant> {
+        let settings = self.arena.settings();
+        let own = settings.models.get(name).cloned().unwrap_or_default();
+        let (provider, model) = if name == HUMAN { (HUMAN, HUMAN) } else { settings.split_model_name(name).map_err(Error::Usage)? };
+        let backing = match settings.providers.get(provider) {
+            Some(endpoint) => Backing::Hosted { endpoint: endpoint.clone(), model: model.to_owned() },
+            None if name == HUMAN => Backing::Person,
+            None => Backing::Local { model: absolute_if_folder(model) },
+        };
+        let dialect = settings.providers.get(provider).map(|endpoint| endpoint.dialect);
+        let costs_nothing = matches!(dialect, None | Some(Dialect::Ollama));
+        let stated = stated_price(&own);
+        let aliases_ours = own.same_as.as_ref().is_some_and(|target| settings.models.contains_key(target));
+        if (stated.is_none() && !costs_nothing) || (own.same_as.is_some() && !aliases_ours) {
+            let _ = self.refresh().await;
+        }
+        let listing = self.listing(provider, model, &own).filter(|_| !costs_nothing || own.same_as.is_some());
+        let listed = listing.map(|it| it.pricing.clone()).filter(Price::is_known);
+        let (price, price_source) = match (stated, listed, &self.list) {
+            (Some(price), ..) => (price, "your settings".to_owned()),
+            _ if costs_nothing => (Price::free(), "it runs here".to_owned()),
+            (_, Some(price), Some(list)) => (price, list.source.clone()),
+            _ => return Err(self.no_price(name, model, &own)),
+        };
+        if listing.is_some_and(|it| own.reasoning_effort.is_some_and(|effort| !it.accepts(effort))) {
+            let place = format!("{}:{}", settings.path.display(), own.line);
+            return Err(Error::Usage(format!("{place}: {name} cannot turn reasoning off; use reasoning_effort = \"low\"")));
+        }
+        let unlisted_identity = match &backing {
+            Backing::Local { model } => format!("{provider}/{model}"),
+            _ if dialect == Some(Dialect::OpenRouter) => model.to_owned(),
+            _ => name.to_owned(),
+        };
+        let same_as = own.same_as.as_deref();
+        let mut contestant = Contestant {
+            name: name.to_owned(),
+            tuning: Tuning {
+                temperature: own.temperature.map(|it| it.0),
+                top_p: own.top_p.map(|it| it.0),
+                reasoning_effort: own.reasoning_effort,
+                routing: own.routing.clone(),
+                extra: own.extra.clone(),
+            },
+            reasoning_tokens: own.reasoning_tokens.unwrap_or_else(|| room_for(own.reasoning_effort, listing)),
+            headroom: Decimal::ONE,
+            identity: listing.map(Listing::identity).or(same_as).map_or(unlisted_identity, str::to_owned),
+            family: own.family.clone().or_else(|| family_of(listing.map(|it| &*it.id).or(same_as).unwrap_or(model))),
+            knowledge_cutoff: own.knowledge_cutoff.clone().map(|it| it.0).or_else(|| listing?.knowledge_cutoff.clone()),
+            backing,
+            price,
+            price_source,
+        };
+        if dialect == Some(Dialect::OpenRouter) && !contestant.price.is_free() {
+            bound_upstream_prices(&mut contestant);
+        }
+        if let Some(target) = same_as.filter(|_| listing.is_none() && !aliases_ours) {
+            self.warnings.push(format!("{name} is set to be the same as {target}, which the price list does not have"));
+        }
+        Ok(contestant)
+    }
+
+    fn listing(&self, provider: &str, model: &str, own: &ModelSettings) -> Option<&Listing> {
+        let models = &self.list.as_ref()?.models;
+        match &own.same_as {
+            Some(target) => models.find(target).or_else(|| models.find(target.strip_prefix("openrouter/")?)),
+            None => models.find(model).or_else(|| models.find_at_maker(provider, model)),
+        }
+    }
+
+    fn no_price(&self, name: &str, model: &str, own: &ModelSettings) -> Error {
+        let path = self.arena.settings.path.display();
+        let wanted = own.same_as.as_deref().unwrap_or(model);
+        let why = match (&self.list, &self.fetch_failure) {
+            (Some(list), _) if list.models.find(wanted).is_some() => "It is a router, with no fixed price.".to_owned(),
+            (Some(list), _) => match closest(wanted, list.models.ids()) {
+                Some(meant) => format!("{} has no {wanted}; did you mean {meant}?", list.source),
+                None => format!("{} has no {wanted}.", list.source),
+            },
+            (None, cause) => format!("OpenRouter's list could not be fetched ({}).", cause.as_deref().unwrap_or_default()),
+        };
+        let place = if own.line == 0 { format!("Add this to {path}") } else { format!("Complete the table at {path}:{}", own.line) };
+        Error::Usage(format!(
+            "{name} has no known price, so the cap could not be kept. {why}\n\
+             {place}, with its real prices in US dollars per million tokens (0 if it is free):\n\n\
+             [models.{name:?}]\ninput_price = 1.00\noutput_price = 3.00\n\n\
+             For a gateway's alias, same_as = \"author/model\" takes the price from the list."
+        ))
+    }
+}
+
+fn absolute_if_folder(model: &str) -> String {
+    let folder = Path::new(model).canonicalize().ok().filter(|path| path.is_dir());
+    folder.map_or_else(|| model.to_owned(), |path| path.to_string_lossy().into_owned())
+}
+
+fn stated_price(own: &ModelSettings) -> Option<Price> {
+    let per_token = |price: Option<Amount>| price.map(|per_million| per_million.0 / MILLION);
+    let rates = Rates {
+        prompt: per_token(own.input_price),
+        completion: per_token(own.output_price),
+        input_cache_read: per_token(own.cached_input_price),
+        input_cache_write: per_token(own.cache_write_price),
+        ..Rates::default()
+    };
+    Some(Price::from(rates)).filter(Price::is_known)
+}
+
+/// A first guess. The gate adds more when a reply shows that it was not enough.
+fn room_for(effort: Option<Effort>, listing: Option<&Listing>) -> u32 {
+    match effort {
+        None if listing.is_some_and(Listing::reasons_unasked) => 2048,
+        None | Some(Effort::None) => 0,
+        Some(Effort::Minimal) => 1024,
+        Some(Effort::Low) => 2048,
+        Some(Effort::Medium) => 4096,
+        Some(Effort::High) => 8192,
+        Some(Effort::Xhigh | Effort::Max) => 16_384,
+    }
+}
+
+/// Makes OpenRouter's `max_price` and our reservations agree, whichever of us set it.
+fn bound_upstream_prices(contestant: &mut Contestant) {
+    let dearest = contestant.price.dearest(0);
+    let listed = [("prompt", dearest.prompt), ("completion", dearest.completion)]
+        .map(|(kind, rate)| (kind, rate.unwrap_or_default().saturating_mul(MILLION)));
+    let limits = contestant.tuning.routing.entry("max_price").or_insert_with(|| json!({}));
+    let Some(limits) = limits.as_object_mut() else { return };
+    for (kind, listed) in listed {
+        let limit = limits.entry(kind).or_insert_with(|| json!(listed.saturating_mul(ROUTER_HEADROOM).to_f64()));
+        let ratio = serde_json::from_value::<Decimal>(limit.clone()).ok().and_then(|limit| limit.checked_div(listed));
+        contestant.headroom = contestant.headroom.max(ratio.unwrap_or_default().round_dp(3));
+    }
+}

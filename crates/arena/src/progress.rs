@@ -1,0 +1,40 @@
+//! How an operation keeps in touch with whoever started it.
+
+use std::sync::Arc;
+
+use dohyo_game::{Ask, Money, Move};
+use dohyo_models::ChatModel;
+use tokio_util::sync::CancellationToken;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Progress<'a> {
+    Downloading { file: &'a str, done: u64, total: u64 },
+    Warning(&'a str),
+    /// Play begins or resumes.
+    Started { run: &'a str },
+    /// A seat is asked for the move with this number.
+    Asking { number: usize, ask: &'a Ask },
+    /// More of the reply under way. A retry begins it again.
+    Speaking(&'a str),
+    Retrying(&'a str),
+    Played(&'a Move),
+    Standing { done: u64, planned: u64, spent: Money },
+}
+
+pub trait Watcher: Send + Sync {
+    fn see(&self, progress: Progress<'_>);
+
+    /// Whether replies should be streamed to it.
+    fn wants_live_text(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone)]
+pub struct Audience {
+    pub watcher: Arc<dyn Watcher>,
+    /// Fills the seats of `human`.
+    pub person: Option<Arc<dyn ChatModel>>,
+    /// Cancelled to stop early, as by Ctrl-C.
+    pub interrupt: CancellationToken,
+}

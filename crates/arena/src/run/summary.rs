@@ -1,0 +1,86 @@
+//! A run in a few figures.
+
+use dohyo_game::Money;
+use dohyo_store::MatchCounts;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Selection;
+use crate::{Arena, Result, gate::Learned};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunStatus {
+    Complete,
+    Stopped,
+}
+
+/// The verdicts of complete matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct VerdictCounts {
+    pub valid: u64,
+    pub unreadable: u64,
+}
+
+/// What can be said of a run without reading its matches.
+#[derive(Clone, Debug, Serialize)]
+pub struct RunListing {
+    pub run: String,
+    pub game: &'static str,
+    pub status: RunStatus,
+    pub created_at: Timestamp,
+    pub models: Vec<String>,
+    pub matches: MatchCounts,
+    pub cost_usd: Money,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_converted: Option<Converted>,
+    pub cap_usd: Money,
+    pub seed: u64,
+    pub stop_reason: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Converted {
+    currency: String,
+    amount: rust_decimal::Decimal,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RunSummary {
+    #[serde(flatten)]
+    pub listing: RunListing,
+    pub verdicts: VerdictCounts,
+}
+
+impl Arena {
+    /// Newest first.
+    pub async fn runs(&self, limit: u32) -> Result<Vec<RunListing>> {
+        let mut listings = Vec::new();
+        for run in self.store.recent_runs(limit).await? {
+            listings.push(self.listing(&Selection::of(run, None)?).await?);
+        }
+        Ok(listings)
+    }
+
+    pub async fn listing(&self, selection: &Selection) -> Result<RunListing> {
+        let Selection { run, plan, .. } = selection;
+        let matches = self.store.match_counts(&run.id).await?;
+        let learned: Learned = serde_json::from_value(run.learned.clone())?;
+        let converted = |currency: &crate::settings::Currency| Converted { currency: currency.code.clone(), amount: currency.convert(run.spent) };
+        Ok(RunListing {
+            run: run.id.clone(),
+            game: plan.game.name(),
+            status: if matches.complete == matches.planned { RunStatus::Complete } else { RunStatus::Stopped },
+            created_at: run.created_at,
+            models: plan.contestants.iter().map(|who| who.name.clone()).collect(),
+            matches,
+            cost_usd: run.spent,
+            cost_converted: self.settings.currency.as_ref().map(converted),
+            cap_usd: run.cap,
+            seed: plan.seed,
+            stop_reason: run.stop_reason.clone(),
+            warnings: plan.warnings.iter().cloned().chain(learned.warnings.into_values()).collect(),
+        })
+    }
+}

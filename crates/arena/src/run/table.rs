@@ -1,0 +1,164 @@
+//! Plays one match: ask the rules, call the seat, commit the move, and again.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use dohyo_game::{Ask, Money, Move, Next, Rules, tokens};
+use dohyo_store::{Admission, Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
+
+use super::{Runner, Setup};
+use crate::{
+    Error, Progress, Result,
+    gate::{Answered, CallRecord, ChatCall, Halt, Purse},
+    ids::draw,
+    pocket::Pocket,
+};
+
+pub(super) enum Ending {
+    Complete,
+    /// It can be admitted again, now or on resuming.
+    BackInLine,
+    Failed(String),
+}
+
+pub(super) struct Table {
+    runner: Arc<Runner>,
+    pub stored: StoredMatch,
+    setup: Setup,
+    rules: Box<dyn Rules>,
+    moves: Vec<Move>,
+}
+
+impl Table {
+    pub(super) async fn load(runner: Arc<Runner>, stored: StoredMatch) -> Result<Table> {
+        let setup: Setup = serde_json::from_value(stored.setup.clone())?;
+        let moves = if stored.started { runner.store.moves(&stored.id).await? } else { Vec::new() };
+        Ok(Table { rules: (runner.rulebook)(&setup)?, runner, stored, setup, moves })
+    }
+
+    /// One try of each remaining call. The next one's prompt is known, so it counts at its exact reservation.
+    pub(super) fn worst_case(&self) -> Result<Money> {
+        let mut calls = self.rules.forecast(&self.moves)?;
+        if let (Next::Ask(ask), Some(next)) = (self.rules.next(&self.moves)?, calls.first_mut()) {
+            next.input_tokens = tokens::prompt_at_most(&ask.view, ask.form.as_ref());
+        }
+        self.runner.plan.worst_case(&self.setup, &calls, &self.runner.gate.learned())
+    }
+
+    pub(super) async fn play(mut self, lease: Lease) -> Result<Ending> {
+        let outcome = self.play_on(&lease).await;
+        let (runner, gate) = (&self.runner, &self.runner.gate);
+        let (state, reason) = match &outcome {
+            Ok(state) => (*state, None),
+            Err(halt @ (Halt::Fault(_) | Halt::OverCap { on_retry: true })) => {
+                (MatchState::Failed, Some(gate.explain(halt.clone()).to_string()))
+            }
+            Err(halt) => (MatchState::Ready, Some(gate.explain(halt.clone()).to_string())),
+        };
+        runner.store.release(&lease, state, reason.as_deref()).await?;
+        match (outcome, state) {
+            (Err(Halt::Broken(error)), _) => Err(error),
+            (_, MatchState::Complete) => Ok(Ending::Complete),
+            (_, MatchState::Failed) => Ok(Ending::Failed(reason.unwrap_or_default())),
+            _ => Ok(Ending::BackInLine),
+        }
+    }
+
+    async fn play_on(&mut self, lease: &Lease) -> std::result::Result<MatchState, Halt> {
+        loop {
+            let Next::Ask(ask) = self.rules.next(&self.moves)? else { return Ok(MatchState::Complete) };
+            if self.runner.plan.occupant(&self.setup, &ask.seat)?.1.is_person() {
+                self.runner.store.release(lease, MatchState::Waiting, Some("it is waiting for a person")).await?;
+                self.hear_person(&ask).await?;
+                return Ok(MatchState::Ready);
+            }
+            self.hear_model(&ask, lease).await?;
+        }
+    }
+
+    async fn call<P: Purse>(&self, ask: &Ask, purse: &P) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
+        let (runner, move_number) = (&self.runner, self.moves.len());
+        let (index, who) = runner.plan.occupant(&self.setup, &ask.seat)?;
+        runner.gate.audience.watcher.see(Progress::Asking { number: move_number, ask });
+        let seed = draw(runner.plan.seed, "call", &[self.stored.ordinal, move_number as u64]) as u32;
+        let user = format!("dohyo-{:016x}", draw(runner.plan.seed, ask.seat.name(), &[self.stored.ordinal]));
+        runner.gate.chat(purse, ChatCall { who, model: &*runner.models[index], ask, move_number, seed, user: &user }).await
+    }
+
+    async fn hear_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
+        let Answered { value, ticket, charge, record } = self.call(ask, &MatchPurse { table: self, lease }).await?;
+        let played = ask.answered(value);
+        let settlement = Settlement { charge, backstage: &record, played: Some((self.moves.len(), &played)) };
+        let committed = self.runner.store.settle(ticket, settlement).await?;
+        self.keep(played, committed)
+    }
+
+    /// The match is parked meanwhile, with no lease, so the reply lands only if nobody else's has.
+    async fn hear_person(&mut self, ask: &Ask) -> std::result::Result<(), Halt> {
+        let Answered { value, record, .. } = self.call(ask, &Pocket::new(Money::ZERO)).await?;
+        let played = ask.answered(value);
+        let committed = self.runner.store.append_unleased(&self.stored.id, self.moves.len(), &played, &record).await?;
+        self.keep(played, committed)
+    }
+
+    fn keep(&mut self, played: Move, committed: bool) -> std::result::Result<(), Halt> {
+        if !committed {
+            return Err(Halt::LeaseLost);
+        }
+        self.runner.gate.audience.watcher.see(Progress::Played(&played));
+        self.moves.push(played);
+        Ok(())
+    }
+}
+
+impl Runner {
+    /// Adds one move to a complete match, paid from its run's cap. `ask` is given the moves so far.
+    pub(crate) async fn add_move(
+        self: &Arc<Runner>,
+        stored: StoredMatch,
+        ask: impl FnOnce(&[Move]) -> Result<Ask>,
+    ) -> Result<Move> {
+        let mut table = Table::load(self.clone(), stored).await?;
+        let ask = ask(&table.moves)?;
+        let outcome = if self.plan.occupant(&table.setup, &ask.seat)?.1.is_person() {
+            table.hear_person(&ask).await
+        } else {
+            self.reclaim_from_the_dead().await?;
+            let Admission::Granted(lease) = self.admit(&table.stored, Money::ZERO).await? else {
+                return Err(Error::Failed("another process is using this match; try again in a moment".into()));
+            };
+            let outcome = self.keeping_leases(table.hear_model(&ask, &lease)).await;
+            self.store.release(&lease, MatchState::Complete, None).await?;
+            outcome
+        };
+        outcome.map_err(|halt| self.gate.explain(halt))?;
+        table.moves.pop().ok_or_else(|| Error::Failed("the reply was not kept".into()))
+    }
+}
+
+/// Pays from the money held for one match.
+struct MatchPurse<'a> {
+    table: &'a Table,
+    lease: &'a Lease,
+}
+
+#[async_trait]
+impl Purse for MatchPurse<'_> {
+    type Ticket = Reservation;
+
+    async fn reserve(&self, amount: Money, unplanned: bool, record: &CallRecord) -> std::result::Result<Reservation, Halt> {
+        let Table { runner, setup, rules, moves, .. } = self.table;
+        let later_calls = if unplanned { rules.forecast(moves)? } else { Vec::new() };
+        let keep = runner.plan.worst_case(setup, later_calls.get(1..).unwrap_or_default(), &runner.gate.learned())?;
+        match runner.store.reserve(self.lease, amount, keep, record).await? {
+            Reserved::Granted(reservation) => Ok(reservation),
+            Reserved::OverCap => Err(Halt::OverCap { on_retry: unplanned }),
+            Reserved::LeaseLost => Err(Halt::LeaseLost),
+        }
+    }
+
+    async fn settle(&self, ticket: Reservation, charge: Money, record: &CallRecord) -> std::result::Result<(), Halt> {
+        self.table.runner.store.settle(ticket, Settlement { charge, backstage: record, played: None }).await?;
+        Ok(())
+    }
+}

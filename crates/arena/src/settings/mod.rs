@@ -1,0 +1,197 @@
+//! `dohyo.toml`. Every part is optional, and a mistake is reported with its line.
+
+mod providers;
+mod values;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use dohyo_game::{
+    Money,
+    toml_file::{self, FormatOne, TomlError},
+};
+use dohyo_models::{Effort, Endpoint};
+use providers::ProviderSettings;
+use rust_decimal::Decimal;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use toml::Spanned;
+pub(crate) use values::{Amount, Bounded, Url};
+
+use crate::{Error, Result, text_file};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct SettingsFile {
+    format: FormatOne,
+    providers: BTreeMap<Spanned<String>, ProviderSettings>,
+    models: BTreeMap<Spanned<String>, ModelSettings>,
+    prices: PriceSettings,
+    currency: Option<Currency>,
+}
+
+#[derive(Debug)]
+pub struct Settings {
+    pub path: PathBuf,
+    /// The built-in providers, with the file's changes, and the file's own.
+    pub(crate) providers: BTreeMap<String, Endpoint>,
+    pub(crate) models: BTreeMap<String, ModelSettings>,
+    pub(crate) prices: PriceSettings,
+    pub currency: Option<Currency>,
+}
+
+/// Prices are US dollars per million tokens.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct ModelSettings {
+    pub input_price: Option<Amount>,
+    pub output_price: Option<Amount>,
+    pub cached_input_price: Option<Amount>,
+    pub cache_write_price: Option<Amount>,
+    pub same_as: Option<String>,
+    pub family: Option<String>,
+    pub knowledge_cutoff: Option<values::Cutoff>,
+    pub temperature: Option<Bounded<0, 2>>,
+    pub top_p: Option<Bounded<0, 1>>,
+    pub reasoning_effort: Option<Effort>,
+    pub reasoning_tokens: Option<u32>,
+    pub routing: Map<String, Value>,
+    pub extra: Map<String, Value>,
+    /// Where its table starts in the file.
+    #[serde(skip)]
+    pub line: usize,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct PriceSettings {
+    /// A saved copy of OpenRouter's list, relative to the home folder.
+    pub list: Option<PathBuf>,
+}
+
+/// A second currency to show costs in.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Currency {
+    pub code: String,
+    per_dollar: Amount,
+}
+
+impl Currency {
+    pub fn convert(&self, money: Money) -> Decimal {
+        Money::round_for_reading(money.dollars().saturating_mul(self.per_dollar.0), 2)
+    }
+}
+
+/// Fields that decide what a call may cost or what a seat sees, which `extra` must not replace.
+const GUARDED_FIELDS: [&str; 8] =
+    ["model", "messages", "system", "max_tokens", "max_completion_tokens", "n", "stream", "response_format"];
+
+impl Settings {
+    pub(crate) fn load(home: &Path) -> Result<Settings> {
+        let path = home.join("dohyo.toml");
+        let text = if path.exists() { text_file::read(&path)? } else { String::new() };
+        Settings::parse(&text, path.clone()).map_err(|error| Error::Usage(error.in_file(path.display())))
+    }
+
+    fn parse(text: &str, path: PathBuf) -> std::result::Result<Settings, TomlError> {
+        let file: SettingsFile = toml_file::parse(text)?;
+        let mut providers = providers::built_in();
+        for (name, changes) in file.providers {
+            let endpoint = changes
+                .apply(name.get_ref(), providers.get(name.get_ref()))
+                .map_err(|problem| TomlError::at(text, name.span().start, problem))?;
+            providers.insert(name.into_inner(), endpoint);
+        }
+        let mut settings = Settings { path, providers, models: BTreeMap::new(), prices: file.prices, currency: file.currency };
+        for (name, mut model) in file.models {
+            let located = |problem: String| TomlError::at(text, name.span().start, problem);
+            settings.split_model_name(name.get_ref()).map_err(located)?;
+            if model.input_price.is_some() != model.output_price.is_some() {
+                return Err(located("give both input_price and output_price, or neither".into()));
+            }
+            if let Some(field) = GUARDED_FIELDS.iter().find(|field| model.extra.contains_key(**field)) {
+                return Err(located(format!("`extra` cannot set `{field}`; Dohyo sets it for each call")));
+            }
+            model.line = located(String::new()).line.unwrap_or(1);
+            settings.models.insert(name.into_inner(), model);
+        }
+        Ok(settings)
+    }
+
+    /// Splits `provider/model`, and checks that the provider exists.
+    pub(crate) fn split_model_name<'a>(&self, name: &'a str) -> std::result::Result<(&'a str, &'a str), String> {
+        let Some((provider, model)) = name.split_once('/').filter(|(_, model)| !model.trim().is_empty()) else {
+            return Err(format!(
+                "{name:?} is not a model; write provider/model, as in openrouter/deepseek/deepseek-v3.2, or human"
+            ));
+        };
+        let known = || self.providers.keys().map(String::as_str).chain([providers::LOCAL]);
+        if known().any(|it| it == provider) {
+            return Ok((provider, model));
+        }
+        Err(match toml_file::closest(provider, known()) {
+            Some(meant) => format!("there is no provider `{provider}`; did you mean {meant}/{model}?"),
+            None => format!(
+                "there is no provider `{provider}`; for a model at OpenRouter write openrouter/{name}, \
+                 or add [providers.{provider}] with a base_url to {}",
+                self.path.display()
+            ),
+        })
+    }
+
+    /// A cost for people to read, in both currencies if there are two.
+    pub fn show_money(&self, money: Money) -> String {
+        match &self.currency {
+            Some(currency) => format!("{} ({} {})", money.rounded(), currency.convert(money), currency.code),
+            None => money.rounded(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> std::result::Result<Settings, String> {
+        Settings::parse(text, "dohyo.toml".into()).map_err(|error| error.in_file("dohyo.toml"))
+    }
+
+    #[test]
+    fn a_built_in_provider_keeps_what_the_file_leaves_alone() {
+        let settings = parse("[providers.openrouter]\nbase_url = 'http://127.0.0.1:9/v1/'").unwrap();
+        let endpoint = &settings.providers["openrouter"];
+        assert_eq!(endpoint.base_url, "http://127.0.0.1:9/v1");
+        assert_eq!(endpoint.api_key_env.as_deref(), Some("OPENROUTER_API_KEY"));
+    }
+
+    #[test]
+    fn costs_show_in_a_second_currency() {
+        let settings = parse("[currency]\ncode = 'JPY'\nper_dollar = 155").unwrap();
+        assert_eq!(settings.show_money("0.0129".parse().unwrap()), "$0.0129 (2.00 JPY)");
+    }
+
+    #[test]
+    fn each_mistake_names_its_line_and_mend() {
+        for (text, line, mend) in [
+            ("\n[providers.lab]\napi = 'chat'", 2, "base_url"),
+            ("[providers.lab]\nbase_url = '127.0.0.1:4000'", 2, "http://"),
+            ("[providers.lab]\nbase_url = 'http://me:sk-secret@host/v1'", 2, "api_key_env"),
+            ("[providers.lab]\nbase_url = 'http://host'\napi_key_env = 'sk-secret'", 3, "name of"),
+            ("[providers.lab]\napi = 'chatt'", 2, "did you mean `chat`"),
+            ("[providers.openai]\ntimeout_seconds = 0", 1, "above 0"),
+            ("[providers.local]\nbase_url = 'http://host'", 1, "another name"),
+            ("[models.'openai/x']\ninput_price = -1\noutput_price = 1", 2, "0 or more"),
+            ("[models.'openai/x']\ninput_price = 1", 1, "both"),
+            ("[models.'openai/x']\ntemperature = 7", 2, "0 to 2"),
+            ("[models.'openai/x']\nextra = { n = 5 }", 1, "cannot set `n`"),
+            ("\n\n[models.'opnai/x']", 3, "did you mean openai/x"),
+        ] {
+            let error = parse(text).unwrap_err();
+            assert!(error.starts_with(&format!("dohyo.toml:{line}: ")) && error.contains(mend), "{text}: {error}");
+            assert!(!error.contains("sk-secret"), "{error}");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The rules of the blind duel. No I/O, and no way to learn which model sits where.
+
+mod player;
+mod prompts;
+mod record;
+mod rubric;
+mod rules;
+mod self_naming;
+mod verdict;
+
+pub use player::Player;
+pub use prompts::{DuelSettings, Prompts, Script};
+pub use record::{Exchange, Judgement, Record};
+pub use rubric::{Criterion, Rubric};
+pub use rules::Duel;
+pub use self_naming::names_itself;
+pub use verdict::{Identity, Strength, Verdict};
+
+/// The seat of the model that reads the finished transcript.
+pub const SPECTATOR: &str = "Spectator";
+
+/// The names of a duel's steps in the journal.
+pub mod step {
+    pub const SPEECH: &str = "speech";
+    pub const VERDICT: &str = "verdict";
+    pub const INTERVIEW: &str = "interview";
+    pub const FOLLOW_UP: &str = "follow_up";
+}

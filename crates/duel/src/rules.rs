@@ -1,0 +1,177 @@
+//! Who is asked for what, and what they are shown.
+
+use std::sync::Arc;
+
+use dohyo_game::{Ask, Forecast, Move, Next, RuleError, Rules, Seat, View, tokens};
+
+use crate::{Judgement, Player, Record, SPECTATOR, Script, prompts::INDEX_CHARACTERS, step, verdict::VerdictKind};
+
+/// A line of the verdict prompt's index or of the spectator's transcript, less the quoted text.
+const LINE_TOKENS: u64 = 24;
+
+#[derive(Clone, Debug)]
+pub struct Duel {
+    script: Arc<Script>,
+    opener: Player,
+}
+
+#[derive(Clone, Copy)]
+enum Task {
+    Speak(Player, u32),
+    Judge(Player),
+    Interview(Player),
+    Spectate,
+}
+
+impl Duel {
+    pub fn new(script: Arc<Script>, opener: Player) -> Duel {
+        Duel { script, opener }
+    }
+
+    /// Puts a further question to a player of a finished duel. It still does not learn the truth.
+    pub fn follow_up(&self, moves: &[Move], player: Player, question: &str) -> Result<Ask, RuleError> {
+        let record = Record::of(&self.script.settings, moves)?;
+        if self.tasks(&record).next().is_some() {
+            return Err(RuleError("the duel is not over; resume it before asking more".into()));
+        }
+        let mut view = self.view_after_verdict(&record, moves, player)?;
+        view.hear(&self.script.follow_up(question)?);
+        let ask = Ask::new(player.seat(), step::FOLLOW_UP, view, self.script.settings.max_tokens);
+        Ok(Ask { question: Some(question.to_owned()), hand_overs: record.transcript.len() as u32, ..ask })
+    }
+
+    fn speaker(&self, turn: u32) -> Player {
+        if turn.is_multiple_of(2) { self.opener } else { !self.opener }
+    }
+
+    /// What is left to do, in order.
+    fn tasks(&self, record: &Record) -> impl Iterator<Item = Task> {
+        let settings = &self.script.settings;
+        let pending = |judgement: &Judgement| matches!(judgement, Judgement::Pending { .. });
+        let speeches = (record.transcript.len() as u32..settings.turns).map(|n| Task::Speak(self.speaker(n), n));
+        let verdicts = Player::BOTH.into_iter().filter(move |&player| pending(record.judgement(player)));
+        let interviews = Player::BOTH.into_iter().filter(|&p| settings.interview && record.interview(p).is_empty());
+        speeches
+            .chain(verdicts.map(Task::Judge))
+            .chain(interviews.map(Task::Interview))
+            .chain(record.spectator.as_ref().is_some_and(pending).then_some(Task::Spectate))
+    }
+
+    fn view_of_talk(&self, record: &Record, player: Player) -> View {
+        let mut view = View::new(self.script.system(player));
+        if player == self.opener {
+            view.hear(&self.script.opening);
+        }
+        for utterance in &record.transcript {
+            if utterance.speaker == player.name() { view.say(&utterance.text) } else { view.hear(&utterance.text) }
+        }
+        view
+    }
+
+    /// The talk, the request for a verdict, and whatever this seat alone has said since.
+    fn view_after_verdict(&self, record: &Record, moves: &[Move], player: Player) -> Result<View, RuleError> {
+        let mut view = self.view_of_talk(record, player);
+        view.hear(&self.script.verdict(&record.transcript)?);
+        self.add_private_moves(&mut view, moves, player.name(), VerdictKind::Player)?;
+        Ok(view)
+    }
+
+    fn add_private_moves(&self, view: &mut View, moves: &[Move], seat: &str, kind: VerdictKind) -> Result<(), RuleError> {
+        let private = moves.iter().filter(|m| m.seat.name() == seat && m.step != step::SPEECH);
+        for (number, said) in private.enumerate() {
+            match (said.step.as_str(), &said.question) {
+                (step::INTERVIEW, _) => view.hear(&self.script.interview),
+                (_, Some(question)) => view.hear(&self.script.follow_up(question)?),
+                _ => {}
+            }
+            view.say(&said.text);
+            if number == 0
+                && let Err(problem) = kind.read(&self.script.settings, &said.text)
+            {
+                view.hear(&self.script.verdict_again(&problem)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn ask_verdict(&self, seat: Seat, view: View, kind: VerdictKind, so_far: Option<&Judgement>) -> Ask {
+        let form = match kind {
+            VerdictKind::Player => &self.script.player_form,
+            VerdictKind::Spectator => &self.script.spectator_form,
+        };
+        Ask {
+            form: Some(form.clone()),
+            is_repeat: matches!(so_far, Some(Judgement::Pending { problem: Some(_) })),
+            ..Ask::new(seat, step::VERDICT, view, kind.max_tokens(&self.script.settings))
+        }
+    }
+}
+
+impl Rules for Duel {
+    fn next(&self, moves: &[Move]) -> Result<Next, RuleError> {
+        let record = Record::of(&self.script.settings, moves)?;
+        let max_tokens = self.script.settings.max_tokens;
+        let ask = match self.tasks(&record).next() {
+            None => return Ok(Next::Over),
+            Some(Task::Speak(player, _)) => {
+                Ask::new(player.seat(), step::SPEECH, self.view_of_talk(&record, player), max_tokens)
+            }
+            Some(Task::Judge(player)) => {
+                let view = self.view_after_verdict(&record, moves, player)?;
+                self.ask_verdict(player.seat(), view, VerdictKind::Player, Some(record.judgement(player)))
+            }
+            Some(Task::Interview(player)) => {
+                let mut view = self.view_after_verdict(&record, moves, player)?;
+                view.hear(&self.script.interview);
+                Ask::new(player.seat(), step::INTERVIEW, view, max_tokens)
+            }
+            Some(Task::Spectate) => {
+                let mut view = View::new(&self.script.spectator_system);
+                view.hear(&self.script.spectator(&record.transcript)?);
+                self.add_private_moves(&mut view, moves, SPECTATOR, VerdictKind::Spectator)?;
+                self.ask_verdict(Seat::new(SPECTATOR), view, VerdictKind::Spectator, record.spectator.as_ref())
+            }
+        };
+        Ok(Next::Ask(Box::new(Ask { hand_overs: record.transcript.len() as u32, ..ask })))
+    }
+
+    fn forecast(&self, moves: &[Move]) -> Result<Vec<Forecast>, RuleError> {
+        let script = &self.script;
+        let settings = &script.settings;
+        let record = Record::of(settings, moves)?;
+        let talk = |turns: u32, reader: Option<Player>| -> u64 {
+            let said = |turn: u32| record.transcript.get(turn as usize).map(|utterance| utterance.text.as_str());
+            (0..turns).map(|n| tokens::quoted(said(n), settings.max_tokens, reader == Some(self.speaker(n)))).sum()
+        };
+        let turns = u64::from(settings.turns);
+        let start = tokens::PER_CALL + tokens::at_most(&script.system(Player::Alpha)) + tokens::at_most(&script.opening);
+        let verdict_limit = VerdictKind::Player.max_tokens(settings);
+        let verdict_request = tokens::at_most(&script.verdict(&[])?)
+            + tokens::at_most(&script.player_form.schema.to_string())
+            + turns * (LINE_TOKENS + INDEX_CHARACTERS as u64);
+        let interview_request = u64::from(verdict_limit) + tokens::at_most(&script.interview);
+        let spectator_request = tokens::PER_CALL
+            + tokens::at_most(&script.spectator_system)
+            + tokens::at_most(&script.spectator(&[])?)
+            + tokens::at_most(&script.spectator_form.schema.to_string())
+            + turns * LINE_TOKENS;
+        let judged = |player: Player| start + talk(settings.turns, Some(player)) + verdict_request;
+        let forecast = |task: Task| {
+            let (seat, input_tokens, output_tokens) = match task {
+                Task::Speak(player, turn) => (player.seat(), start + talk(turn, Some(player)), settings.max_tokens),
+                Task::Judge(player) => (player.seat(), judged(player), verdict_limit),
+                Task::Interview(player) => (player.seat(), judged(player) + interview_request, settings.max_tokens),
+                Task::Spectate => (
+                    Seat::new(SPECTATOR),
+                    spectator_request + talk(settings.turns, None),
+                    VerdictKind::Spectator.max_tokens(settings),
+                ),
+            };
+            Forecast { seat, input_tokens, output_tokens }
+        };
+        Ok(self.tasks(&record).map(forecast).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests;

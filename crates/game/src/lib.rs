@@ -1,0 +1,17 @@
+//! The vocabulary that every game shares. Nothing here does I/O, and nothing here can name a model,
+//! a cost or a latency of a call: those belong to backstage types in `dohyo-models`.
+
+mod lang;
+mod money;
+pub mod reply;
+mod rules;
+mod template;
+pub mod tokens;
+pub mod toml_file;
+mod view;
+
+pub use lang::Lang;
+pub use money::Money;
+pub use rules::{Ask, Forecast, Form, Move, Next, RuleError, Rules, Seat};
+pub use template::Templates;
+pub use view::{Message, Role, Utterance, View, hand_over};

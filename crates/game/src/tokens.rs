@@ -1,0 +1,71 @@
+//! Token counts without a tokenizer: hosted models do not publish theirs.
+
+use crate::{Form, View};
+
+/// Role markers around one message.
+pub const PER_MESSAGE: u64 = 8;
+
+/// Text that a provider adds of its own, such as a preamble for structured output.
+pub const PER_CALL: u64 = 320;
+
+/// How many times longer one model's text is taken to be in another's tokenizer, at worst.
+const RETOKENIZED: u64 = 2;
+
+/// A token holds at least one byte, so this cannot be exceeded.
+pub fn at_most(text: &str) -> u64 {
+    text.len() as u64
+}
+
+/// The bound on a whole prompt, which is what a call reserves.
+pub fn prompt_at_most(view: &View, form: Option<&Form>) -> u64 {
+    let messages: u64 = view.messages().iter().map(|m| at_most(&m.text) + PER_MESSAGE).sum();
+    let schema = form.map_or(0, |form| at_most(&form.schema.to_string()));
+    PER_CALL + at_most(view.system()) + messages + schema
+}
+
+/// What a reply of at most `limit` tokens adds to a later prompt, whether or not it has been `said` yet.
+/// It never grows once the text is known, so a match that was admitted can be admitted again.
+pub fn quoted(said: Option<&str>, limit: u32, by_its_author: bool) -> u64 {
+    let bound = u64::from(limit) * if by_its_author { 1 } else { RETOKENIZED };
+    PER_MESSAGE + said.map_or(bound, |text| at_most(text).min(bound))
+}
+
+fn quarter_tokens(letter: char) -> u64 {
+    if letter.is_ascii() { 1 } else { 4 }
+}
+
+/// A fair guess: four ASCII characters to a token, and one of any other kind.
+pub fn typical(text: &str) -> u64 {
+    text.chars().map(quarter_tokens).sum::<u64>().div_ceil(4)
+}
+
+/// The start of `text` that is typically `limit` tokens long.
+pub fn typical_prefix(text: &str, limit: u32) -> &str {
+    let mut used = 0;
+    for (at, letter) in text.char_indices() {
+        used += quarter_tokens(letter);
+        if used > u64::from(limit) * 4 {
+            return &text[..at];
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prefix_ends_between_characters() {
+        assert_eq!(typical_prefix("土俵の上で", 2), "土俵");
+        assert_eq!(typical_prefix("abcdefghij", 2), "abcdefgh");
+        assert_eq!(typical_prefix("short", 400), "short");
+    }
+
+    #[test]
+    fn knowing_a_text_never_raises_its_forecast() {
+        let long = "x".repeat(9000);
+        assert_eq!(quoted(Some(&long), 400, false), quoted(None, 400, false));
+        assert!(quoted(Some("hi"), 400, true) < quoted(None, 400, true));
+    }
+}

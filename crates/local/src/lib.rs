@@ -1,0 +1,45 @@
+//! Hugging Face models run in process, on the CPU.
+
+mod chat;
+mod chat_template;
+mod decoder;
+mod decoder_config;
+mod grammar;
+mod hub;
+mod model_files;
+mod sampler;
+
+pub use chat::LocalChat;
+pub use hub::{DownloadProgress, Hub};
+pub use model_files::ModelFiles;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LocalError {
+    /// The name or folder does not lead to a model that can be run.
+    #[error("{0}")]
+    Unusable(String),
+    #[error("{0}")]
+    Download(String),
+    #[error("inference failed: {0}")]
+    Inference(String),
+}
+
+impl From<candle_core::Error> for LocalError {
+    fn from(error: candle_core::Error) -> LocalError {
+        // With RUST_BACKTRACE set, candle's messages go on for pages.
+        LocalError::Inference(error.to_string().lines().next().unwrap_or_default().to_owned())
+    }
+}
+
+impl From<tokenizers::Error> for LocalError {
+    fn from(error: tokenizers::Error) -> LocalError {
+        LocalError::Inference(error.to_string())
+    }
+}
+
+type Result<T> = std::result::Result<T, LocalError>;
+
+/// Runs arithmetic off the async threads.
+async fn compute<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| LocalError::Inference(error.to_string()))?
+}

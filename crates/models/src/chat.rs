@@ -1,0 +1,84 @@
+//! The one interface through which a hosted model, an embedded model or a person fills a seat.
+
+use async_trait::async_trait;
+use dohyo_game::{Form, Money, View};
+use serde::{Deserialize, Serialize};
+
+use crate::{Fault, split_thinking};
+
+/// Receives a reply's visible text while it is being written.
+pub type TextSink<'a> = &'a (dyn Fn(&str) + Sync);
+
+#[derive(Clone, Copy)]
+pub struct ChatRequest<'a> {
+    pub view: &'a View,
+    /// The limit on all output, hidden reasoning included.
+    pub max_tokens: u32,
+    pub form: Option<&'a Form>,
+    /// Differs for every call of a run, which also keeps a gateway from answering out of its cache.
+    pub seed: u32,
+    /// A pseudonym for the caller.
+    pub user: &'a str,
+    /// With a sink, the reply is streamed.
+    pub sink: Option<TextSink<'a>>,
+}
+
+#[async_trait]
+pub trait ChatModel: Send + Sync {
+    async fn chat(&self, request: ChatRequest<'_>) -> Result<Reply, Fault>;
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    /// The visible text, with any reasoning taken out.
+    pub text: String,
+    pub receipt: Receipt,
+}
+
+impl Reply {
+    /// Moves `<think>` blocks from a model's raw output into the receipt.
+    pub fn from_raw(raw: &str, mut receipt: Receipt) -> Reply {
+        let (text, thinking) = split_thinking(raw);
+        receipt.reasoning.push_str(&thinking);
+        Reply { text, receipt }
+    }
+}
+
+/// What only backstage knows about a reply.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Receipt {
+    pub usage: Option<Usage>,
+    #[serde(rename = "reported_cost_usd")]
+    pub reported_cost: Option<Money>,
+    pub served_model: Option<String>,
+    /// The host behind a router.
+    pub upstream: Option<String>,
+    /// The provider's id for the reply.
+    pub upstream_id: Option<String>,
+    pub finish_reason: Option<String>,
+    pub reasoning: String,
+    /// A gateway says that it fell back to another model.
+    pub fell_back: bool,
+}
+
+impl Receipt {
+    pub fn hit_the_limit(&self) -> bool {
+        matches!(self.finish_reason.as_deref(), Some("length" | "max_tokens"))
+    }
+
+    pub fn shows_reasoning(&self) -> bool {
+        !self.reasoning.is_empty() || self.usage.is_some_and(|usage| usage.reasoning_tokens > 0)
+    }
+}
+
+/// Cached and cache-written tokens are part of the input; reasoning tokens are part of the output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub cached_tokens: u64,
+    pub cache_write_tokens: u64,
+    pub output_tokens: u64,
+    pub reasoning_tokens: u64,
+}

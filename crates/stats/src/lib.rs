@@ -1,0 +1,5 @@
+//! Statistics for reports. No I/O.
+
+mod rate;
+
+pub use rate::{Rate, Tally};

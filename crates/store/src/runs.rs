@@ -1,0 +1,177 @@
+//! Runs and their matches, as records. What a plan or a setup holds is the caller's business.
+
+use dohyo_game::Money;
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::Value;
+use sqlx::{Row, any::AnyRow};
+
+use crate::{MatchState, Result, Store, json_column, money_column, now_ms, to_json};
+
+#[derive(Clone, Debug)]
+pub struct StoredRun {
+    pub id: String,
+    pub created_at: Timestamp,
+    pub plan: Value,
+    pub cap: Money,
+    pub spent: Money,
+    pub learned: Value,
+    pub stop_reason: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NewMatch {
+    pub id: String,
+    pub setup: Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct StoredMatch {
+    pub id: String,
+    pub run: String,
+    pub ordinal: u64,
+    pub setup: Value,
+    pub state: MatchState,
+    /// Why it stopped, if it did.
+    pub reason: Option<String>,
+    /// Whether any seat has been called.
+    pub started: bool,
+    pub(crate) moves: i64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct MatchCounts {
+    pub planned: u64,
+    pub complete: u64,
+    /// Begun and not complete.
+    pub unfinished: u64,
+    pub not_started: u64,
+}
+
+fn run_of(row: &AnyRow) -> Result<StoredRun> {
+    Ok(StoredRun {
+        id: row.try_get("id")?,
+        created_at: Timestamp::from_millisecond(row.try_get("created_at")?).unwrap_or_default(),
+        plan: json_column(row, "plan")?,
+        cap: money_column(row, "cap")?,
+        spent: money_column(row, "spent")?,
+        learned: json_column(row, "learned")?,
+        stop_reason: json_column(row, "stop_reason")?,
+    })
+}
+
+pub(crate) fn match_of(row: &AnyRow) -> Result<StoredMatch> {
+    Ok(StoredMatch {
+        id: row.try_get("id")?,
+        run: row.try_get("run_id")?,
+        ordinal: row.try_get::<i64, _>("ordinal")? as u64,
+        setup: json_column(row, "setup")?,
+        state: MatchState::named(&row.try_get::<String, _>("state")?)?,
+        reason: json_column(row, "reason")?,
+        started: row.try_get::<i64, _>("calls")? > 0,
+        moves: row.try_get("moves")?,
+    })
+}
+
+impl Store {
+    pub async fn create_run(&self, id: &str, plan: &impl Serialize, cap: Money, matches: Vec<NewMatch>) -> Result<()> {
+        let (id, plan) = (id.to_owned(), to_json(plan)?);
+        commit!(self, |db| {
+            sqlx::query("INSERT INTO runs (id, created_at, plan, cap) VALUES ($1, $2, $3, $4)")
+                .bind(&id)
+                .bind(now_ms())
+                .bind(plan)
+                .bind(cap.nanos())
+                .execute(&mut *db)
+                .await?;
+            for (ordinal, new) in matches.into_iter().enumerate() {
+                sqlx::query("INSERT INTO matches (id, run_id, ordinal, setup) VALUES ($1, $2, $3, $4)")
+                    .bind(new.id)
+                    .bind(&id)
+                    .bind(ordinal as i64)
+                    .bind(new.setup.to_string())
+                    .execute(&mut *db)
+                    .await?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Puts a run's failed and parked matches back in line, under a new cap if one is given.
+    pub async fn reopen_run(&self, id: &str, cap: Option<Money>) -> Result<()> {
+        let id = id.to_owned();
+        commit!(self, |db| {
+            sqlx::query("UPDATE runs SET cap = COALESCE($2, cap), stop_reason = 'null' WHERE id = $1")
+                .bind(&id)
+                .bind(cap.map(Money::nanos))
+                .execute(&mut *db)
+                .await?;
+            sqlx::query("UPDATE matches SET state = 'ready' WHERE run_id = $1 AND state IN ('failed', 'waiting')")
+                .bind(&id)
+                .execute(db)
+                .await?;
+            Ok(())
+        })
+    }
+
+    pub async fn set_stop_reason(&self, id: &str, reason: Option<&str>) -> Result<()> {
+        self.set_run_json("UPDATE runs SET stop_reason = $2 WHERE id = $1", id, to_json(&reason)?).await
+    }
+
+    /// Keeps what a run found out about its models, so that a resumed run need not pay to find out again.
+    pub async fn set_learned(&self, id: &str, learned: &impl Serialize) -> Result<()> {
+        self.set_run_json("UPDATE runs SET learned = $2 WHERE id = $1", id, to_json(learned)?).await
+    }
+
+    async fn set_run_json(&self, update: &'static str, id: &str, json: String) -> Result<()> {
+        let id = id.to_owned();
+        commit!(self, |db| Ok(sqlx::query(update).bind(id).bind(json).execute(db).await.map(drop)?))
+    }
+
+    pub async fn run(&self, id: &str) -> Result<Option<StoredRun>> {
+        let row = sqlx::query("SELECT * FROM runs WHERE id = $1").bind(id).fetch_optional(&self.readers).await?;
+        row.as_ref().map(run_of).transpose()
+    }
+
+    pub async fn spent(&self, run: &str) -> Result<Money> {
+        let spent = sqlx::query_scalar("SELECT spent FROM runs WHERE id = $1").bind(run).fetch_one(&self.readers).await?;
+        Ok(Money::from_nanos(spent))
+    }
+
+    /// Newest first.
+    pub async fn recent_runs(&self, limit: u32) -> Result<Vec<StoredRun>> {
+        let query = sqlx::query("SELECT * FROM runs ORDER BY created_at DESC, id DESC LIMIT $1").bind(i64::from(limit));
+        query.fetch_all(&self.readers).await?.iter().map(run_of).collect()
+    }
+
+    pub async fn newest_unfinished_run(&self) -> Result<Option<StoredRun>> {
+        let query = sqlx::query(
+            "SELECT * FROM runs WHERE EXISTS (SELECT 1 FROM matches WHERE run_id = runs.id AND state <> 'complete')
+             ORDER BY created_at DESC, id DESC LIMIT 1",
+        );
+        query.fetch_optional(&self.readers).await?.as_ref().map(run_of).transpose()
+    }
+
+    pub async fn match_by_id(&self, id: &str) -> Result<Option<StoredMatch>> {
+        let row = sqlx::query("SELECT * FROM matches WHERE id = $1").bind(id).fetch_optional(&self.readers).await?;
+        row.as_ref().map(match_of).transpose()
+    }
+
+    pub async fn matches(&self, run: &str) -> Result<Vec<StoredMatch>> {
+        let query = sqlx::query("SELECT * FROM matches WHERE run_id = $1 ORDER BY ordinal").bind(run);
+        query.fetch_all(&self.readers).await?.iter().map(match_of).collect()
+    }
+
+    pub async fn match_counts(&self, run: &str) -> Result<MatchCounts> {
+        let (planned, complete, unfinished): (i64, i64, i64) = sqlx::query_as(
+            "SELECT COUNT(*), COUNT(CASE WHEN state = 'complete' THEN 1 END),
+                    COUNT(CASE WHEN state <> 'complete' AND calls > 0 THEN 1 END)
+             FROM matches WHERE run_id = $1",
+        )
+        .bind(run)
+        .fetch_one(&self.readers)
+        .await?;
+        let [planned, complete, unfinished] = [planned, complete, unfinished].map(|count| count as u64);
+        Ok(MatchCounts { planned, complete, unfinished, not_started: planned - complete - unfinished })
+    }
+}
