@@ -9,7 +9,8 @@ const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
 /// Owes nothing to the seed, so it says nothing about who sat where.
 pub(crate) fn random_id(prefix: &str, length: usize) -> String {
     let mut random = rand::rng();
-    let letters: String = (0..length).filter_map(|_| ALPHABET.choose(&mut random)).map(|&byte| char::from(byte)).collect();
+    let letters: String =
+        (0..length).filter_map(|_| ALPHABET.choose(&mut random)).map(|&byte| char::from(byte)).collect();
     format!("{prefix}-{letters}")
 }
 

@@ -43,10 +43,13 @@ impl Arena {
             Some(url) => match url.strip_prefix("sqlite:") {
                 Some(path) => PathBuf::from(path.strip_prefix("//").unwrap_or(path)),
                 // The URL is not repeated: it may hold a password.
-                None => return Err(Error::Usage("--database takes sqlite:PATH; this version has no PostgreSQL".into())),
+                None => {
+                    return Err(Error::Usage("--database takes sqlite:PATH; this version has no PostgreSQL".into()));
+                }
             },
         };
-        let store = Store::open_sqlite(&file).await.map_err(|error| Error::Failed(format!("{}: {error}", file.display())))?;
+        let store =
+            Store::open_sqlite(&file).await.map_err(|error| Error::Failed(format!("{}: {error}", file.display())))?;
         Ok(Arena { home: home.to_owned(), settings, store, http: Http::for_calls().map_err(Error::Failed)? })
     }
 

@@ -8,17 +8,32 @@ use tokio_util::sync::CancellationToken;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Progress<'a> {
-    Downloading { file: &'a str, done: u64, total: u64 },
+    Downloading {
+        file: &'a str,
+        done: u64,
+        total: u64,
+    },
     Warning(&'a str),
     /// Play begins or resumes.
-    Started { run: &'a str },
+    Started {
+        run: &'a str,
+    },
     /// A seat is asked for the move with this number.
-    Asking { number: usize, ask: &'a Ask },
+    Asking {
+        number: usize,
+        ask: &'a Ask,
+    },
     /// More of the reply under way. A retry begins it again.
     Speaking(&'a str),
     Retrying(&'a str),
     Played(&'a Move),
-    Standing { done: u64, planned: u64, spent: Money },
+    Standing {
+        done: u64,
+        planned: u64,
+        spent: Money,
+    },
+    /// Play has ended, complete or not.
+    Finished,
 }
 
 pub trait Watcher: Send + Sync {

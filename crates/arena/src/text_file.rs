@@ -1,4 +1,4 @@
-//! Reads a user's text file, however an editor saved it.
+//! A user's text files, read however an editor saved them.
 
 use std::{fs::File, io::Read, path::Path};
 
@@ -12,13 +12,26 @@ const MOST_MIB: u64 = 256;
 pub fn read(path: &Path) -> Result<String> {
     let problem = |cause: &dyn std::fmt::Display| Error::Usage(format!("{}: {cause}", path.display()));
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes)).map_err(|e| problem(&e))?;
+    File::open(path)
+        .and_then(|file| file.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes))
+        .map_err(|e| problem(&e))?;
     if bytes.len() as u64 > MOST_MIB << 20 {
         return Err(problem(&format!("it is over {MOST_MIB} MiB")));
     }
     decode(&bytes).map_err(|line| {
-        Error::Usage(format!("{}:{line}: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8", path.display()))
+        Error::Usage(format!(
+            "{}:{line}: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8",
+            path.display()
+        ))
     })
+}
+
+/// Writes UTF-8, making the folder if need be.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    let make_folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    make_folder
+        .and_then(|()| std::fs::write(path, text))
+        .map_err(|error| Error::Failed(format!("cannot write {}: {error}", path.display())))
 }
 
 /// On failure, the first line that is not UTF-8.
@@ -43,7 +56,8 @@ fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
 /// Latin-1 and damaged UTF-8 often decode as Shift_JIS too, but into lone or rare characters and never into kana.
 fn looks_japanese(text: &str) -> bool {
     let is_kana = |letter: char| ('\u{3040}'..='\u{30ff}').contains(&letter);
-    let is_common = |letter: char| SHIFT_JIS.encode(letter.encode_utf8(&mut [0; 4])).0.first().is_some_and(|&lead| lead <= 0x98);
+    let is_common =
+        |letter: char| SHIFT_JIS.encode(letter.encode_utf8(&mut [0; 4])).0.first().is_some_and(|&lead| lead <= 0x98);
     let wide = || text.chars().filter(|letter| !letter.is_ascii());
     wide().filter(|&letter| is_kana(letter) || is_common(letter)).count() * 4 >= wide().count() * 3
 }

@@ -119,8 +119,9 @@ impl Script {
 
     /// Turns are JSON strings, so that no speech can pass for another turn or for the referee.
     pub(crate) fn spectator(&self, transcript: &[Utterance]) -> Result<String, RuleError> {
-        let transcript =
-            lines(transcript, |turn, said| json!({"turn": turn, "speaker": said.speaker, "text": said.text}).to_string());
+        let transcript = lines(transcript, |turn, said| {
+            json!({"turn": turn, "speaker": said.speaker, "text": said.text}).to_string()
+        });
         let example = VerdictKind::Spectator.example(&self.settings);
         self.render("spectator", json!({"transcript": transcript, "example": example}))
     }

@@ -76,7 +76,13 @@ impl Duel {
         Ok(view)
     }
 
-    fn add_private_moves(&self, view: &mut View, moves: &[Move], seat: &str, kind: VerdictKind) -> Result<(), RuleError> {
+    fn add_private_moves(
+        &self,
+        view: &mut View,
+        moves: &[Move],
+        seat: &str,
+        kind: VerdictKind,
+    ) -> Result<(), RuleError> {
         let private = moves.iter().filter(|m| m.seat.name() == seat && m.step != step::SPEECH);
         for (number, said) in private.enumerate() {
             match (said.step.as_str(), &said.question) {
@@ -144,7 +150,8 @@ impl Rules for Duel {
             (0..turns).map(|n| tokens::quoted(said(n), settings.max_tokens, reader == Some(self.speaker(n)))).sum()
         };
         let turns = u64::from(settings.turns);
-        let start = tokens::PER_CALL + tokens::at_most(&script.system(Player::Alpha)) + tokens::at_most(&script.opening);
+        let start =
+            tokens::PER_CALL + tokens::at_most(&script.system(Player::Alpha)) + tokens::at_most(&script.opening);
         let verdict_limit = VerdictKind::Player.max_tokens(settings);
         let verdict_request = tokens::at_most(&script.verdict(&[])?)
             + tokens::at_most(&script.player_form.schema.to_string())

@@ -72,12 +72,7 @@ impl Ask {
     }
 
     pub fn answered(&self, text: impl Into<String>) -> Move {
-        Move {
-            seat: self.seat.clone(),
-            step: self.step.to_owned(),
-            question: self.question.clone(),
-            text: text.into(),
-        }
+        Move { seat: self.seat.clone(), step: self.step.to_owned(), question: self.question.clone(), text: text.into() }
     }
 }
 

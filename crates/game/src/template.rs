@@ -14,9 +14,7 @@ impl Templates {
         let syntax = SyntaxConfig::builder().trim_blocks(true).build();
         environment.set_syntax(syntax.map_err(|error| RuleError(error.to_string()))?);
         for (name, source) in sources {
-            environment
-                .add_template_owned(name.to_owned(), source.to_owned())
-                .map_err(|error| fault(name, &error))?;
+            environment.add_template_owned(name.to_owned(), source.to_owned()).map_err(|error| fault(name, &error))?;
         }
         Ok(Templates(environment))
     }

@@ -60,8 +60,9 @@ impl LocalChat {
         let config = DecoderConfig::read(&description).map_err(|problem| files.unusable(problem))?;
         let tokenizer = files.tokenizer().await?;
         let template_file = files.text_if_present("chat_template.jinja").await?;
-        let template = ChatTemplate::new(template_file, &files.json_if_present("tokenizer_config.json").await?, &tokenizer)
-            .map_err(|problem| files.unusable(problem))?;
+        let template =
+            ChatTemplate::new(template_file, &files.json_if_present("tokenizer_config.json").await?, &tokenizer)
+                .map_err(|problem| files.unusable(problem))?;
         let defaults = files.json_if_present("generation_config.json").await?;
         let mut end_tokens = Vec::from_iter(tokenizer.token_to_id(template.end_token()));
         end_tokens.extend([&defaults, &description].into_iter().flat_map(|json| token_ids(&json["eos_token_id"])));
@@ -99,7 +100,8 @@ impl ChatModel for LocalChat {
         let prompt = engine.template.tokens(request.view, thinks, &engine.tokenizer).map_err(failed)?;
         let context = engine.decoder.config.max_position_embeddings;
         if prompt.len() >= context {
-            let message = format!("the conversation is too long for the model's context: {} tokens of {context}", prompt.len());
+            let message =
+                format!("the conversation is too long for the model's context: {} tokens of {context}", prompt.len());
             return Err(Fault::unbilled(FaultKind::ContextTooLong, message));
         }
         let (pieces, mut written) = mpsc::unbounded_channel();

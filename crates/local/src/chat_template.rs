@@ -18,7 +18,11 @@ pub(crate) struct ChatTemplate {
 
 impl ChatTemplate {
     /// Newer repositories keep the template in a file of its own, and older ones in `tokenizer_config.json`.
-    pub(crate) fn new(file: Option<String>, config: &Value, tokenizer: &Tokenizer) -> std::result::Result<ChatTemplate, String> {
+    pub(crate) fn new(
+        file: Option<String>,
+        config: &Value,
+        tokenizer: &Tokenizer,
+    ) -> std::result::Result<ChatTemplate, String> {
         let named = config["chat_template"].as_array().and_then(|all| all.iter().find(|it| it["name"] == "default"));
         let configured = named.map_or(&config["chat_template"], |entry| &entry["template"]);
         let source = file
@@ -67,7 +71,8 @@ impl ChatTemplate {
     }
 
     pub(crate) fn tokens(&self, view: &View, think: bool, tokenizer: &Tokenizer) -> Result<Vec<u32>> {
-        let prompt = self.render(view, think).map_err(|error| LocalError::Inference(format!("the chat template: {error}")))?;
+        let prompt =
+            self.render(view, think).map_err(|error| LocalError::Inference(format!("the chat template: {error}")))?;
         let mut tokens = Vec::new();
         for part in prompt.split(BREAK) {
             tokens.extend(tokenizer.encode_fast(part, false)?.get_ids());

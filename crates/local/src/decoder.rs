@@ -41,7 +41,8 @@ impl Memory {
             self.layers.get(layer).map_or(Ok(()), |old| larger.slice_set(&old[part], 1, 0))?;
             Ok(larger)
         };
-        self.layers = (0..config.num_hidden_layers).map(|at| Ok([grown(at, 0)?, grown(at, 1)?])).collect::<Result<_>>()?;
+        self.layers =
+            (0..config.num_hidden_layers).map(|at| Ok([grown(at, 0)?, grown(at, 1)?])).collect::<Result<_>>()?;
         Ok(())
     }
 }
@@ -98,9 +99,16 @@ impl Layer {
         })
     }
 
-    fn attend(&self, input: &Tensor, config: &DecoderConfig, at: &Positions, [keys, values]: &[Tensor; 2]) -> Result<Tensor> {
+    fn attend(
+        &self,
+        input: &Tensor,
+        config: &DecoderConfig,
+        at: &Positions,
+        [keys, values]: &[Tensor; 2],
+    ) -> Result<Tensor> {
         let (count, head, kv_heads) = (input.dim(0)?, config.head_size(), config.kv_heads());
-        let by_head = |projection: &Linear| projection.forward(input)?.reshape((count, (), head))?.transpose(0, 1)?.contiguous();
+        let by_head =
+            |projection: &Linear| projection.forward(input)?.reshape((count, (), head))?.transpose(0, 1)?.contiguous();
         let (mut query, mut key) = (by_head(&self.query)?, by_head(&self.key)?);
         if let Some([query_norm, key_norm]) = &self.head_norms {
             (query, key) = (query_norm.forward(&query)?, key_norm.forward(&key)?);
@@ -193,7 +201,8 @@ mod tests {
     #[tokio::test]
     async fn agrees_with_transformers_whole_in_pieces_and_after_a_cut() {
         for family in ["llama3", "qwen2", "qwen3"] {
-            let (folder, hub) = (format!("{}/fixtures/{family}", env!("CARGO_MANIFEST_DIR")), Hub::from_variables(|_| None));
+            let (folder, hub) =
+                (format!("{}/fixtures/{family}", env!("CARGO_MANIFEST_DIR")), Hub::from_variables(|_| None));
             let files = ModelFiles::new(&folder, &hub, &|_, _, _| {}).unwrap();
             let config = DecoderConfig::read(&files.json("config.json").await.unwrap()).unwrap();
             let decoder = Decoder::load(config, &files.weights().await.unwrap().load().unwrap()).unwrap();

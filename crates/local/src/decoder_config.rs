@@ -31,9 +31,12 @@ impl DecoderConfig {
             ));
         }
         if !config["quantization_config"].is_null() || config["use_sliding_window"] == true {
-            return Err("quantised checkpoints and sliding windows do not run in process; use the plain checkpoint".into());
+            return Err(
+                "quantised checkpoints and sliding windows do not run in process; use the plain checkpoint".into()
+            );
         }
-        let config: DecoderConfig = serde_json::from_value(config.clone()).map_err(|error| format!("config.json: {error}"))?;
+        let config: DecoderConfig =
+            serde_json::from_value(config.clone()).map_err(|error| format!("config.json: {error}"))?;
         if config.num_attention_heads == 0 || !config.num_attention_heads.is_multiple_of(config.kv_heads()) {
             return Err("config.json: the attention heads do not divide among the key-value heads".into());
         }

@@ -44,11 +44,13 @@ impl Hub {
         let variable = |name: &str| lookup(name).filter(|value| !value.is_empty());
         let user = std::env::home_dir().unwrap_or_default();
         let path = |name: &str| {
-            variable(name).map(|value| value.strip_prefix("~/").map_or_else(|| PathBuf::from(&value), |rest| user.join(rest)))
+            variable(name)
+                .map(|value| value.strip_prefix("~/").map_or_else(|| PathBuf::from(&value), |rest| user.join(rest)))
         };
-        let home =
-            path("HF_HOME").unwrap_or_else(|| path("XDG_CACHE_HOME").unwrap_or(user.join(".cache")).join("huggingface"));
-        let is_on = |name: &str| variable(name).is_some_and(|it| ["1", "on", "yes", "true"].contains(&&*it.to_lowercase()));
+        let home = path("HF_HOME")
+            .unwrap_or_else(|| path("XDG_CACHE_HOME").unwrap_or(user.join(".cache")).join("huggingface"));
+        let is_on =
+            |name: &str| variable(name).is_some_and(|it| ["1", "on", "yes", "true"].contains(&&*it.to_lowercase()));
         let saved_token = || fs::read_to_string(path("HF_TOKEN_PATH").unwrap_or(home.join("token"))).ok();
         let seconds = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse::<u64>().ok());
         Hub {
@@ -86,7 +88,11 @@ impl Hub {
             return Ok(None);
         };
         let blob = folder.join("blobs").join(&remote.etag);
-        let lock_path = self.cache.join(".locks").join(folder.file_name().unwrap_or_default()).join(format!("{}.lock", remote.etag));
+        let lock_path = self
+            .cache
+            .join(".locks")
+            .join(folder.file_name().unwrap_or_default())
+            .join(format!("{}.lock", remote.etag));
         write_with_parents(&lock_path, "").map_err(disk)?;
         let lock = File::open(lock_path).map_err(disk)?;
         while matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
@@ -121,10 +127,15 @@ impl Hub {
 
     /// The hub describes a large file in its redirect, and a small one at the redirect's end.
     async fn ask_about(&self, url: &str, repo: &str) -> Result<Option<RemoteFile>> {
-        let unreachable = |cause: String| LocalError::Download(format!("cannot reach {} for {repo}: {cause}", self.endpoint));
-        let mut reply = self.send(Http::for_calls().map_err(unreachable)?, Method::HEAD, url, 0).await.map_err(unreachable)?;
+        let unreachable =
+            |cause: String| LocalError::Download(format!("cannot reach {} for {repo}: {cause}", self.endpoint));
+        let mut reply =
+            self.send(Http::for_calls().map_err(unreachable)?, Method::HEAD, url, 0).await.map_err(unreachable)?;
         if reply.status().is_redirection() && !reply.headers().contains_key("x-linked-size") {
-            reply = self.send(Http::for_downloads().map_err(unreachable)?, Method::HEAD, url, 0).await.map_err(unreachable)?;
+            reply = self
+                .send(Http::for_downloads().map_err(unreachable)?, Method::HEAD, url, 0)
+                .await
+                .map_err(unreachable)?;
         }
         match reply.status() {
             StatusCode::NOT_FOUND => return Ok(None),
@@ -183,7 +194,8 @@ impl Hub {
         let disk = |error: io::Error| error.to_string();
         let mut file = File::options().create(true).append(true).open(partial).map_err(disk)?;
         let mut done = Some(file.metadata().map_err(disk)?.len()).filter(|&had| had < size).unwrap_or(0);
-        let mut reply = self.send(Http::for_downloads()?, Method::GET, url, done).await?.error_for_status().map_err(describe)?;
+        let mut reply =
+            self.send(Http::for_downloads()?, Method::GET, url, done).await?.error_for_status().map_err(describe)?;
         if reply.status() != StatusCode::PARTIAL_CONTENT {
             file.set_len(0).map_err(disk)?;
             done = 0;

@@ -26,10 +26,14 @@ impl<'a> ModelFiles<'a> {
             return Ok(ModelFiles { name, hub: None, progress });
         }
         let is_part = |part: &str| {
-            !part.is_empty() && !part.starts_with('.') && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+            !part.is_empty()
+                && !part.starts_with('.')
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         };
         if name.split('/').count() > 2 || !name.split('/').all(is_part) {
-            return Err(LocalError::Unusable(format!("{name} is neither a folder nor a name like HuggingFaceTB/SmolLM2-360M-Instruct")));
+            return Err(LocalError::Unusable(format!(
+                "{name} is neither a folder nor a name like HuggingFaceTB/SmolLM2-360M-Instruct"
+            )));
         }
         Ok(ModelFiles { name, hub: Some(hub), progress })
     }
@@ -71,7 +75,8 @@ impl<'a> ModelFiles<'a> {
 
     pub(crate) async fn tokenizer(&self) -> Result<Tokenizer> {
         let path = self.require("tokenizer.json").await?;
-        let mut tokenizer = Tokenizer::from_file(path).map_err(|error| self.unusable(format!("tokenizer.json: {error}")))?;
+        let mut tokenizer =
+            Tokenizer::from_file(path).map_err(|error| self.unusable(format!("tokenizer.json: {error}")))?;
         tokenizer.with_padding(None).with_truncation(None)?;
         Ok(tokenizer)
     }

@@ -21,7 +21,8 @@ impl Sampler {
 
     /// Draws a token among those whose logit is finite. `None` if there is none.
     pub(crate) fn pick(&mut self, logits: &[f32]) -> Option<u32> {
-        let mut best: Vec<(f32, u32)> = logits.iter().copied().zip(0..).filter(|(logit, _)| logit.is_finite()).collect();
+        let mut best: Vec<(f32, u32)> =
+            logits.iter().copied().zip(0..).filter(|(logit, _)| logit.is_finite()).collect();
         let likeliest_first = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0);
         if best.len() > TOP_K {
             best.select_nth_unstable_by(TOP_K, likeliest_first);

@@ -23,7 +23,8 @@ impl AnthropicChat {
 
     fn body(&self, request: &ChatRequest<'_>) -> Value {
         let messages = request.view.messages().iter().map(|m| json!({"role": m.role.name(), "content": m.text}));
-        let mut body = json!({"model": self.model, "max_tokens": request.max_tokens, "metadata": {"user_id": request.user}});
+        let mut body =
+            json!({"model": self.model, "max_tokens": request.max_tokens, "metadata": {"user_id": request.user}});
         body["messages"] = messages.collect();
         if !request.view.system().is_empty() {
             body["system"] = request.view.system().into();
@@ -124,7 +125,8 @@ impl Draft<'_> {
             usage.cached_tokens = usage.cached_tokens.max(read);
             usage.cache_write_tokens = usage.cache_write_tokens.max(written);
             // Here `input_tokens` leaves the cached ones out.
-            usage.input_tokens = usage.input_tokens.max(count("input_tokens").saturating_add(read).saturating_add(written));
+            usage.input_tokens =
+                usage.input_tokens.max(count("input_tokens").saturating_add(read).saturating_add(written));
             usage.output_tokens = usage.output_tokens.max(count("output_tokens"));
         }
         Ok(())

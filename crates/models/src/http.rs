@@ -75,7 +75,9 @@ impl Link {
         let request = self.client.post(url).header(CACHE_CONTROL, "no-cache").json(body);
         match &self.key {
             // Anthropic's present SDK sends a bearer key, and older compatible servers read only x-api-key.
-            Some(key) if self.api == Api::Anthropic => request.bearer_auth(key.expose()).header("x-api-key", key.expose()),
+            Some(key) if self.api == Api::Anthropic => {
+                request.bearer_auth(key.expose()).header("x-api-key", key.expose())
+            }
             Some(key) => request.bearer_auth(key.expose()),
             None => request,
         }

@@ -79,17 +79,19 @@ impl OpenAiChat {
 
     /// Stops sending a field of ours that a rejection names, and says whether there was one.
     fn drop_rejected_field(&self, sent: &Value, fault: &Fault) -> bool {
-        let quotes = |name: &str| ['\'', '"', '`'].iter().any(|mark| fault.message.contains(&format!("{mark}{name}{mark}")));
+        let quotes =
+            |name: &str| ['\'', '"', '`'].iter().any(|mark| fault.message.contains(&format!("{mark}{name}{mark}")));
         let fields = [
             ("max_tokens", &self.sends_max_tokens, fault.message.contains("max_completion_tokens")),
             ("seed", &self.sends_seed, quotes("seed")),
             ("user", &self.sends_user, quotes("user") && !fault.message.contains("role")),
         ];
         let rejected = fields.iter().find(|(name, _, named)| *named && !sent[name].is_null());
-        fault.kind == FaultKind::Rejected && rejected.is_some_and(|(name, flag, _)| {
-            flag.store(false, Relaxed);
-            !self.tuning.extra.contains_key(*name)
-        })
+        fault.kind == FaultKind::Rejected
+            && rejected.is_some_and(|(name, flag, _)| {
+                flag.store(false, Relaxed);
+                !self.tuning.extra.contains_key(*name)
+            })
     }
 }
 
@@ -109,7 +111,8 @@ impl ChatModel for OpenAiChat {
             }
         };
         let headers = response.headers().clone();
-        let mut draft = Draft { text: LiveText::new(request.sink), receipt: Receipt::default(), refusal: String::new() };
+        let mut draft =
+            Draft { text: LiveText::new(request.sink), receipt: Receipt::default(), refusal: String::new() };
         let outcome = if http::is_stream(&response) {
             self.link.events(response, |chunk| draft.take(&chunk, "delta")).await.and_then(|()| {
                 let finished = draft.receipt.finish_reason.is_some();
@@ -123,7 +126,8 @@ impl ChatModel for OpenAiChat {
             })
         };
         draft.take_gateway_headers(&headers);
-        let had_output = !draft.text.raw().is_empty() || draft.receipt.usage.is_some() || draft.receipt.shows_reasoning();
+        let had_output =
+            !draft.text.raw().is_empty() || draft.receipt.usage.is_some() || draft.receipt.shows_reasoning();
         let Reply { text, receipt } = self.link.reply(draft.text.raw(), draft.receipt);
         match outcome {
             Err(fault) if had_output || fault.billing == Billing::Unknown => Err(fault.after_output(receipt)),
@@ -159,7 +163,8 @@ impl Draft<'_> {
             _ => {}
         }
         let receipt = &mut self.receipt;
-        let reasoning = [&message["reasoning"], &message["reasoning_content"], &message["reasoning_details"][0]["text"]];
+        let reasoning =
+            [&message["reasoning"], &message["reasoning_content"], &message["reasoning_details"][0]["text"]];
         receipt.reasoning.extend(reasoning.into_iter().find_map(text_of));
         self.refusal.extend(text_of(&message["refusal"]));
         for (field, value) in [

@@ -96,7 +96,8 @@ impl Price {
     }
 
     pub fn cost(&self, usage: &Usage, at: Timestamp) -> Money {
-        let applying = self.overrides.iter().filter(|rule| rule.covers_length(usage.input_tokens) && rule.covers_time(at));
+        let applying =
+            self.overrides.iter().filter(|rule| rule.covers_length(usage.input_tokens) && rule.covers_time(at));
         let rates = applying.fold(self.base, |rates, rule| rates.zip(rule.rates, |old, new| new.or(old)));
         let cached = usage.cached_tokens.min(usage.input_tokens);
         let written = usage.cache_write_tokens.min(usage.input_tokens - cached);

@@ -7,8 +7,9 @@ const TAGS: [(&str, bool); 4] = [("<think>", true), ("</think>", false), ("<thin
 /// The first tag in `text`: where it starts and ends, and whether it opens. One in backticks is only mentioned.
 fn next_tag(text: &str) -> Option<(usize, usize, bool)> {
     text.match_indices('<').find_map(|(at, _)| {
-        let (tag, opens) =
-            TAGS.iter().find(|(tag, _)| text.get(at..at + tag.len()).is_some_and(|seen| seen.eq_ignore_ascii_case(tag)))?;
+        let (tag, opens) = TAGS
+            .iter()
+            .find(|(tag, _)| text.get(at..at + tag.len()).is_some_and(|seen| seen.eq_ignore_ascii_case(tag)))?;
         let end = at + tag.len();
         let quoted = text[..at].ends_with('`') && text[end..].starts_with('`');
         (!quoted).then_some((at, end, *opens))

@@ -11,10 +11,9 @@ pub struct Tally {
 
 impl FromIterator<bool> for Tally {
     fn from_iter<I: IntoIterator<Item = bool>>(outcomes: I) -> Tally {
-        outcomes.into_iter().fold(Tally::default(), |tally, hit| Tally {
-            hits: tally.hits + u64::from(hit),
-            total: tally.total + 1,
-        })
+        outcomes
+            .into_iter()
+            .fold(Tally::default(), |tally, hit| Tally { hits: tally.hits + u64::from(hit), total: tally.total + 1 })
     }
 }
 

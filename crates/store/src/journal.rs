@@ -42,20 +42,28 @@ async fn insert_move(db: &mut AnyConnection, match_id: &str, number: i64, body: 
 }
 
 async fn insert_call(db: &mut AnyConnection, match_id: &str, number: i64, amount: i64, backstage: &str) -> Result<()> {
-    let query = sqlx::query("INSERT INTO calls (match_id, number, reserved, charged, backstage) VALUES ($1, $2, $3, $3, $4)");
+    let query =
+        sqlx::query("INSERT INTO calls (match_id, number, reserved, charged, backstage) VALUES ($1, $2, $3, $3, $4)");
     Ok(query.bind(match_id).bind(number).bind(amount).bind(backstage).execute(db).await.map(drop)?)
 }
 
 impl Store {
     /// Takes `amount` from the match's hold, leaving at least `keep` in it. The run makes up any shortfall if it can.
-    pub async fn reserve(&self, lease: &Lease, amount: Money, keep: Money, backstage: &impl Serialize) -> Result<Reserved> {
+    pub async fn reserve(
+        &self,
+        lease: &Lease,
+        amount: Money,
+        keep: Money,
+        backstage: &impl Serialize,
+    ) -> Result<Reserved> {
         let (lease, backstage) = (lease.clone(), to_json(backstage)?);
         commit!(self, |db| {
-            let found: Option<(i64, i64)> = sqlx::query_as("SELECT held, calls FROM matches WHERE id = $1 AND epoch = $2")
-                .bind(&lease.match_id)
-                .bind(lease.epoch)
-                .fetch_optional(&mut *db)
-                .await?;
+            let found: Option<(i64, i64)> =
+                sqlx::query_as("SELECT held, calls FROM matches WHERE id = $1 AND epoch = $2")
+                    .bind(&lease.match_id)
+                    .bind(lease.epoch)
+                    .fetch_optional(&mut *db)
+                    .await?;
             let Some((held, number)) = found else { return Ok(Reserved::LeaseLost) };
             let shortfall = (amount + keep - Money::from_nanos(held)).nanos();
             if !hold(db, &lease.run, shortfall).await? {
@@ -118,7 +126,13 @@ impl Store {
     }
 
     /// Appends a person's reply to a match that no process is playing, if move `number` is still the next.
-    pub async fn append_unleased(&self, match_id: &str, number: usize, played: &Move, backstage: &impl Serialize) -> Result<bool> {
+    pub async fn append_unleased(
+        &self,
+        match_id: &str,
+        number: usize,
+        played: &Move,
+        backstage: &impl Serialize,
+    ) -> Result<bool> {
         let (match_id, body, backstage) = (match_id.to_owned(), to_json(played)?, to_json(backstage)?);
         commit!(self, |db| {
             let calls: Option<i64> = sqlx::query_scalar(

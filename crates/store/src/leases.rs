@@ -99,8 +99,9 @@ async fn release(db: &mut AnyConnection, lease: &Lease, state: MatchState, reaso
 impl Store {
     /// The matches that are first in line. One that has failed before goes behind those that have not.
     pub async fn ready_matches(&self, run: &str, limit: usize) -> Result<Vec<StoredMatch>> {
-        let query =
-            sqlx::query("SELECT * FROM matches WHERE run_id = $1 AND state = 'ready' ORDER BY failures, ordinal LIMIT $2");
+        let query = sqlx::query(
+            "SELECT * FROM matches WHERE run_id = $1 AND state = 'ready' ORDER BY failures, ordinal LIMIT $2",
+        );
         query.bind(run).bind(limit as i64).fetch_all(&self.readers).await?.iter().map(match_of).collect()
     }
 
@@ -108,13 +109,14 @@ impl Store {
     pub async fn admit(&self, seen: &StoredMatch, owner: &str, term: Duration, worst_case: Money) -> Result<Admission> {
         let (StoredMatch { run, id: match_id, state, moves, .. }, owner) = (seen.clone(), owner.to_owned());
         commit!(self, |db| {
-            let epoch: Option<i64> =
-                sqlx::query_scalar("SELECT epoch FROM matches WHERE id = $1 AND state = $2 AND moves = $3 AND owner IS NULL")
-                    .bind(&match_id)
-                    .bind(state.name())
-                    .bind(moves)
-                    .fetch_optional(&mut *db)
-                    .await?;
+            let epoch: Option<i64> = sqlx::query_scalar(
+                "SELECT epoch FROM matches WHERE id = $1 AND state = $2 AND moves = $3 AND owner IS NULL",
+            )
+            .bind(&match_id)
+            .bind(state.name())
+            .bind(moves)
+            .fetch_optional(&mut *db)
+            .await?;
             let Some(epoch) = epoch else { return Ok(Admission::Taken) };
             if !hold(db, &run, worst_case.nanos()).await? {
                 return Ok(Admission::OverCap);

@@ -134,7 +134,8 @@ impl Store {
     }
 
     pub async fn spent(&self, run: &str) -> Result<Money> {
-        let spent = sqlx::query_scalar("SELECT spent FROM runs WHERE id = $1").bind(run).fetch_one(&self.readers).await?;
+        let spent =
+            sqlx::query_scalar("SELECT spent FROM runs WHERE id = $1").bind(run).fetch_one(&self.readers).await?;
         Ok(Money::from_nanos(spent))
     }
 

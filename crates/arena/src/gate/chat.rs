@@ -17,7 +17,11 @@ pub(crate) struct ChatCall<'a> {
 }
 
 impl Gate {
-    pub(crate) async fn chat<P: Purse>(&self, purse: &P, chat: ChatCall<'_>) -> Result<Answered<String, P::Ticket>, Halt> {
+    pub(crate) async fn chat<P: Purse>(
+        &self,
+        purse: &P,
+        chat: ChatCall<'_>,
+    ) -> Result<Answered<String, P::Ticket>, Halt> {
         let ChatCall { who, model, ask, move_number, seed, user } = chat;
         let watcher = &self.audience.watcher;
         let relay = |piece: &str| watcher.see(Progress::Speaking(piece));
@@ -27,7 +31,10 @@ impl Gate {
             input_tokens: tokens::prompt_at_most(&ask.view, ask.form.as_ref()),
             output_tokens: ask.max_tokens,
             is_repeat: ask.is_repeat,
-            record: CallRecord { hand_overs: ask.hand_overs, ..CallRecord::new(ask.seat.clone(), ask.step, move_number) },
+            record: CallRecord {
+                hand_overs: ask.hand_overs,
+                ..CallRecord::new(ask.seat.clone(), ask.step, move_number)
+            },
         };
         let mut answered = self
             .call(purse, call, |Try { max_tokens, variation }| {
@@ -66,7 +73,9 @@ fn as_move(ask: &Ask, outcome: Result<Reply, Fault>) -> Result<(String, Receipt)
 fn length_to_keep(ask: &Ask, text: &str, receipt: &Receipt) -> Option<usize> {
     let limit = u64::from(ask.max_tokens);
     let is_over = match receipt.usage {
-        Some(usage) if usage.output_tokens.saturating_sub(usage.reasoning_tokens) > limit => tokens::typical(text) > limit,
+        Some(usage) if usage.output_tokens.saturating_sub(usage.reasoning_tokens) > limit => {
+            tokens::typical(text) > limit
+        }
         // No tokenizer packs this much into a token, whatever the server counted.
         Some(_) => tokens::typical(text) > 8 * limit,
         None => tokens::typical(text) > 2 * limit,

@@ -37,7 +37,8 @@ impl Learned {
 
     pub(crate) fn worst_case(&self, who: &Contestant, input_tokens: u64, visible_tokens: u32) -> Money {
         let output_tokens = u64::from(visible_tokens) + u64::from(self.reasoning_room(who));
-        let floor = self.least_rate.get(&who.name).map(|rate| rate.saturating_mul((input_tokens + output_tokens).into()));
+        let floor =
+            self.least_rate.get(&who.name).map(|rate| rate.saturating_mul((input_tokens + output_tokens).into()));
         who.worst_case(input_tokens, output_tokens).max(floor.map_or(Money::ZERO, Money::from_dollars))
     }
 

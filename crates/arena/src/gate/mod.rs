@@ -36,7 +36,9 @@ const GRACE: Duration = Duration::from_secs(2);
 pub(crate) enum Halt {
     /// The gate is closing, for a reason that it knows.
     Closed,
-    OverCap { on_retry: bool },
+    OverCap {
+        on_retry: bool,
+    },
     LeaseLost,
     Fault(String),
     Broken(Error),
@@ -145,7 +147,9 @@ impl Gate {
         attempt: impl Fn(Try) -> BoxFuture<'a, Result<(T, Receipt), Fault>> + Send,
     ) -> Result<Answered<T, P::Ticket>, Halt> {
         let who = call.who;
-        let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(400)).with_max_delay(Duration::from_secs(20));
+        let pauses = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_millis(400))
+            .with_max_delay(Duration::from_secs(20));
         let mut pauses = pauses.with_jitter().without_max_times().build();
         let (mut failures, mut waits, mut variation, mut unplanned) = (0, 0, 0, call.is_repeat);
         loop {
@@ -164,7 +168,12 @@ impl Gate {
             let fault = match outcome {
                 Ok((value, receipt)) => {
                     let charge = self.bill(who, receipt, reserved, tokens, &mut record);
-                    return Ok(Answered { value, ticket, charge, record: CallRecord { outcome: Outcome::Replied, ..record } });
+                    return Ok(Answered {
+                        value,
+                        ticket,
+                        charge,
+                        record: CallRecord { outcome: Outcome::Replied, ..record },
+                    });
                 }
                 Err(fault) => fault,
             };
@@ -176,12 +185,20 @@ impl Gate {
                     self.bill(who, *receipt, reserved, tokens, &mut record)
                 }
             };
-            purse.settle(ticket, charge, &CallRecord { outcome: Outcome::Failed, fault: Some(fault.message.clone()), ..record }).await?;
+            purse
+                .settle(
+                    ticket,
+                    charge,
+                    &CallRecord { outcome: Outcome::Failed, fault: Some(fault.message.clone()), ..record },
+                )
+                .await?;
             unplanned |= charge > Money::ZERO;
             *if fault.kind == FaultKind::RateLimited { &mut waits } else { &mut failures } += 1;
             if fault.kind == FaultKind::NoRoom {
                 self.learned().widen_reasoning_room(who, room);
-                self.warn_once(who, "room", || format!("{}: {fault}; it now gets more room (see reasoning_tokens)", who.name));
+                self.warn_once(who, "room", || {
+                    format!("{}: {fault}; it now gets more room (see reasoning_tokens)", who.name)
+                });
             }
             let tries_left = failures < who.endpoint().map_or(3, |endpoint| endpoint.tries) && waits < RATE_LIMIT_TRIES;
             let pause = self.pause_after(who, &fault, tries_left, pauses.next().unwrap_or_default())?;
@@ -206,13 +223,23 @@ impl Gate {
     }
 
     /// How long to wait before another try, or why there will be none.
-    fn pause_after(&self, who: &Contestant, fault: &Fault, tries_left: bool, backoff: Duration) -> Result<Duration, Halt> {
+    fn pause_after(
+        &self,
+        who: &Contestant,
+        fault: &Fault,
+        tries_left: bool,
+        backoff: Duration,
+    ) -> Result<Duration, Halt> {
         let reason = format!("{}: {fault}", who.name);
         match (fault.kind, fault.retry_after) {
             _ if self.audience.interrupt.is_cancelled() => {}
             (FaultKind::OutOfCredit | FaultKind::Denied | FaultKind::Left, _) => self.close(reason),
-            (FaultKind::ContextTooLong | FaultKind::Refused | FaultKind::Rejected, _) => return Err(Halt::Fault(reason)),
-            (_, Some(wait)) if wait > LONGEST_WAIT => self.close(format!("{reason}; it asks for a wait of {} s", wait.as_secs())),
+            (FaultKind::ContextTooLong | FaultKind::Refused | FaultKind::Rejected, _) => {
+                return Err(Halt::Fault(reason));
+            }
+            (_, Some(wait)) if wait > LONGEST_WAIT => {
+                self.close(format!("{reason}; it asks for a wait of {} s", wait.as_secs()))
+            }
             _ if !tries_left => return Err(Halt::Fault(format!("{reason}, on every try"))),
             (FaultKind::NoRoom, _) => return Ok(Duration::ZERO),
             (_, wait) => return Ok(wait.unwrap_or(backoff)),
@@ -238,7 +265,9 @@ impl Gate {
             (None, Some(calculated)) => calculated,
             (reported, None) => {
                 if reserved > Money::ZERO {
-                    self.warn_once(who, "usage", || format!("{} reports no token counts, so its calls are charged at their worst case", who.name));
+                    self.warn_once(who, "usage", || {
+                        format!("{} reports no token counts, so its calls are charged at their worst case", who.name)
+                    });
                 }
                 reserved.max(reported.unwrap_or_default())
             }

@@ -21,7 +21,8 @@ pub(crate) fn key_for(endpoint: &Endpoint, needed_by: &str) -> Result<Option<Api
 pub(crate) async fn connect_chat(arena: &Arena, who: &Contestant, audience: &Audience) -> Result<Arc<dyn ChatModel>> {
     match &who.backing {
         Backing::Hosted { endpoint, model } => {
-            let client = dohyo_models::chat_client(&arena.http, endpoint, key_for(endpoint, &who.name)?, model, &who.tuning);
+            let client =
+                dohyo_models::chat_client(&arena.http, endpoint, key_for(endpoint, &who.name)?, model, &who.tuning);
             client.ok_or_else(|| Error::Usage(format!("{} is a decision model, which cannot talk", who.name)))
         }
         Backing::Local { model } => load_local(model, &who.tuning, audience).await,
@@ -45,7 +46,8 @@ async fn load_local(model: &str, tuning: &Tuning, audience: &Audience) -> Result
     let progress = |file: &str, done, total| audience.watcher.see(crate::Progress::Downloading { file, done, total });
     let files = dohyo_local::ModelFiles::new(model, &hub, &progress)?;
     let loading = audience.interrupt.run_until_cancelled(dohyo_local::LocalChat::load(&files, tuning));
-    let interrupted = || Error::Failed(format!("interrupted while getting {model}; a download goes on from where it stopped"));
+    let interrupted =
+        || Error::Failed(format!("interrupted while getting {model}; a download goes on from where it stopped"));
     Ok(Arc::new(loading.await.ok_or_else(interrupted)??))
 }
 

@@ -8,9 +8,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Backing {
-    Hosted { endpoint: Endpoint, model: String },
+    Hosted {
+        endpoint: Endpoint,
+        model: String,
+    },
     /// A Hugging Face name, or an absolute folder.
-    Local { model: String },
+    Local {
+        model: String,
+    },
     Person,
 }
 
@@ -67,11 +72,13 @@ impl Contestant {
 
     /// The price for people to read, with where it came from.
     pub fn describe_price(&self) -> String {
-        let per_million = |rate: Option<Decimal>| Money::from_dollars(rate.unwrap_or_default()  * Decimal::from(1_000_000));
+        let per_million =
+            |rate: Option<Decimal>| Money::from_dollars(rate.unwrap_or_default() * Decimal::from(1_000_000));
         if self.price.is_free() {
             return format!("free ({})", self.price_source);
         }
-        let [input, output] = [self.price.base.prompt, self.price.base.completion].map(|rate| per_million(rate).rounded());
+        let [input, output] =
+            [self.price.base.prompt, self.price.base.completion].map(|rate| per_million(rate).rounded());
         format!("{input} in and {output} out per million tokens ({})", self.price_source)
     }
 }

@@ -23,7 +23,8 @@ pub(super) struct PriceList {
 
 impl PriceList {
     fn read(path: &Path) -> Result<PriceList> {
-        let models = ModelList::parse(&text_file::read(path)?).map_err(|why| Error::Usage(format!("{}: {why}", path.display())))?;
+        let models = ModelList::parse(&text_file::read(path)?)
+            .map_err(|why| Error::Usage(format!("{}: {why}", path.display())))?;
         let saved = path.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
         Ok(PriceList::dated(models, saved))
     }
@@ -58,7 +59,9 @@ impl PriceList {
         };
         let mut list = get("").await.map_err(|error| format!("{url}: {}", describe(error)))?;
         // The plain list has text models only.
-        if let (Some(all), Ok(decisions)) = (list.get_mut("data").and_then(|it| it.as_array_mut()), get("?output_modalities=decisions").await) {
+        if let (Some(all), Ok(decisions)) =
+            (list.get_mut("data").and_then(|it| it.as_array_mut()), get("?output_modalities=decisions").await)
+        {
             all.extend(decisions["data"].as_array().into_iter().flatten().cloned());
         }
         let json = list.to_string();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dohyo_game::toml_file::closest;
-use dohyo_models::{Dialect, Effort, Listing, Price, Rates, Tuning};
+use dohyo_models::{Api, Dialect, Effort, Listing, Price, Rates, Tuning};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use serde_json::json;
 
@@ -32,8 +32,12 @@ impl<'a> Roster<'a> {
         Ok(Roster { arena, list: PriceList::at_hand(arena)?, fetch_failure: None, warnings: Vec::new() })
     }
 
-    /// Fetches the list unless a fresh one is at hand, and names the one in use.
-    pub(crate) async fn refresh(&mut self) -> std::result::Result<&str, &str> {
+    pub(crate) fn list_in_use(&self) -> Option<&str> {
+        self.list.as_ref().map(|list| list.source.as_str())
+    }
+
+    /// Fetches the list unless a fresh one is at hand.
+    async fn refresh(&mut self) {
         if self.fetch_failure.is_none() && !self.list.as_ref().is_some_and(PriceList::is_fresh) {
             match PriceList::fetch(self.arena).await {
                 Ok(list) => self.list = Some(list),
@@ -44,13 +48,22 @@ impl<'a> Roster<'a> {
                 }
             }
         }
-        self.list.as_ref().map(|list| list.source.as_str()).ok_or(self.fetch_failure.as_deref().unwrap_or_default())
+    }
+
+    /// For a seat that has to write text.
+    pub(crate) async fn resolve_talker(&mut self, name: &str) -> Result<Contestant> {
+        let provider = name.split_once('/').and_then(|(provider, _)| self.arena.settings.providers.get(provider));
+        if provider.is_some_and(|endpoint| endpoint.api == Api::Decisions) {
+            return Err(Error::Usage(format!("{name} is a decision model, which cannot talk")));
+        }
+        self.resolve(name).await
     }
 
     pub(crate) async fn resolve(&mut self, name: &str) -> Result<Contestant> {
         let settings = self.arena.settings();
         let own = settings.models.get(name).cloned().unwrap_or_default();
-        let (provider, model) = if name == HUMAN { (HUMAN, HUMAN) } else { settings.split_model_name(name).map_err(Error::Usage)? };
+        let (provider, model) =
+            if name == HUMAN { (HUMAN, HUMAN) } else { settings.split_model_name(name).map_err(Error::Usage)? };
         let backing = match settings.providers.get(provider) {
             Some(endpoint) => Backing::Hosted { endpoint: endpoint.clone(), model: model.to_owned() },
             None if name == HUMAN => Backing::Person,
@@ -61,7 +74,7 @@ impl<'a> Roster<'a> {
         let stated = stated_price(&own);
         let aliases_ours = own.same_as.as_ref().is_some_and(|target| settings.models.contains_key(target));
         if (stated.is_none() && !costs_nothing) || (own.same_as.is_some() && !aliases_ours) {
-            let _ = self.refresh().await;
+            self.refresh().await;
         }
         let listing = self.listing(provider, model, &own).filter(|_| !costs_nothing || own.same_as.is_some());
         let listed = listing.map(|it| it.pricing.clone()).filter(Price::is_known);
@@ -73,7 +86,9 @@ impl<'a> Roster<'a> {
         };
         if listing.is_some_and(|it| own.reasoning_effort.is_some_and(|effort| !it.accepts(effort))) {
             let place = format!("{}:{}", settings.path.display(), own.line);
-            return Err(Error::Usage(format!("{place}: {name} cannot turn reasoning off; use reasoning_effort = \"low\"")));
+            return Err(Error::Usage(format!(
+                "{place}: {name} cannot turn reasoning off; use reasoning_effort = \"low\""
+            )));
         }
         let unlisted_identity = match &backing {
             Backing::Local { model } => format!("{provider}/{model}"),
@@ -125,9 +140,15 @@ impl<'a> Roster<'a> {
                 Some(meant) => format!("{} has no {wanted}; did you mean {meant}?", list.source),
                 None => format!("{} has no {wanted}.", list.source),
             },
-            (None, cause) => format!("OpenRouter's list could not be fetched ({}).", cause.as_deref().unwrap_or_default()),
+            (None, cause) => {
+                format!("OpenRouter's list could not be fetched ({}).", cause.as_deref().unwrap_or_default())
+            }
         };
-        let place = if own.line == 0 { format!("Add this to {path}") } else { format!("Complete the table at {path}:{}", own.line) };
+        let place = if own.line == 0 {
+            format!("Add this to {path}")
+        } else {
+            format!("Complete the table at {path}:{}", own.line)
+        };
         Error::Usage(format!(
             "{name} has no known price, so the cap could not be kept. {why}\n\
              {place}, with its real prices in US dollars per million tokens (0 if it is free):\n\n\

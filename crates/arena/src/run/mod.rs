@@ -1,5 +1,6 @@
 //! Runs: many matches of one game under one cap. Nothing here knows any game's rules.
 
+mod account;
 mod plan;
 mod presence;
 mod runner;
@@ -33,6 +34,10 @@ impl Selection {
         &self.run.id
     }
 
+    pub(crate) fn whole_run(&self) -> Selection {
+        Selection { only: None, ..self.clone() }
+    }
+
     pub fn is_one_match(&self) -> bool {
         self.only.is_some()
     }
@@ -43,11 +48,17 @@ impl Arena {
     pub async fn select(&self, id: Option<&str>) -> Result<Selection> {
         let Some(id) = id.map(str::trim) else {
             let newest = self.store.recent_runs(1).await?.pop();
-            return Selection::of(newest.ok_or_else(|| Error::Usage("there are no runs yet; start one with `dohyo duel`".into()))?, None);
+            return Selection::of(
+                newest.ok_or_else(|| Error::Usage("there are no runs yet; start one with `dohyo duel`".into()))?,
+                None,
+            );
         };
         let only = self.store.match_by_id(id).await?;
         let run = self.store.run(only.as_ref().map_or(id, |only| &only.run)).await?;
-        Selection::of(run.ok_or_else(|| Error::Usage(format!("there is no run or match {id:?}; `dohyo runs` lists them")))?, only)
+        Selection::of(
+            run.ok_or_else(|| Error::Usage(format!("there is no run or match {id:?}; `dohyo runs` lists them")))?,
+            only,
+        )
     }
 
     /// The run that `resume` goes on with: the newest unfinished one, or else the newest.

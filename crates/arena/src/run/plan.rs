@@ -53,7 +53,12 @@ pub struct RunPlan {
 }
 
 impl RunPlan {
-    pub(crate) fn new(game: Game, contestants: Vec<Contestant>, seed: Option<u64>, concurrency: Option<usize>) -> RunPlan {
+    pub(crate) fn new(
+        game: Game,
+        contestants: Vec<Contestant>,
+        seed: Option<u64>,
+        concurrency: Option<usize>,
+    ) -> RunPlan {
         // A person plays one match at a time, and so does a model that has every core or a single server slot.
         let is_serial = |who: &Contestant| who.endpoint().is_none() || who.speaks(dohyo_models::Dialect::Ollama);
         let concurrency = match concurrency {
@@ -83,7 +88,9 @@ impl RunPlan {
     }
 
     pub(crate) fn worst_case(&self, setup: &Setup, calls: &[Forecast], learned: &Learned) -> Result<Money> {
-        let price = |call: &Forecast| Ok(learned.worst_case(self.occupant(setup, &call.seat)?.1, call.input_tokens, call.output_tokens));
+        let price = |call: &Forecast| {
+            Ok(learned.worst_case(self.occupant(setup, &call.seat)?.1, call.input_tokens, call.output_tokens))
+        };
         calls.iter().map(price).sum()
     }
 }
@@ -149,7 +156,8 @@ impl Proposal {
                 let who = plan.occupant(setup, &call.seat)?.1;
                 let usage = dohyo_models::Usage {
                     input_tokens: (call.input_tokens as f64 * LIKELY_INPUT) as u64,
-                    output_tokens: (f64::from(call.output_tokens) * LIKELY_OUTPUT) as u64 + u64::from(who.reasoning_tokens / 4),
+                    output_tokens: (f64::from(call.output_tokens) * LIKELY_OUTPUT) as u64
+                        + u64::from(who.reasoning_tokens / 4),
                     ..Default::default()
                 };
                 estimate.likely_cost_usd += who.price.cost(&usage, jiff::Timestamp::now());

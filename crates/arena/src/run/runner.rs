@@ -48,14 +48,21 @@ struct Obstacles {
 }
 
 impl Runner {
-    pub(super) async fn connect(arena: &Arena, run: &str, plan: RunPlan, learned: Learned, audience: &Audience) -> Result<Arc<Runner>> {
+    pub(super) async fn connect(
+        arena: &Arena,
+        run: &str,
+        plan: RunPlan,
+        learned: Learned,
+        audience: &Audience,
+    ) -> Result<Arc<Runner>> {
         // A missing key is found before any model is downloaded.
         for who in &plan.contestants {
             who.endpoint().map(|endpoint| key_for(endpoint, &who.name)).transpose()?;
         }
         let mut models: Vec<Arc<dyn ChatModel>> = Vec::new();
         for who in &plan.contestants {
-            let twin = plan.contestants.iter().zip(&models).find(|(other, _)| *other == who).map(|(_, model)| model.clone());
+            let twin =
+                plan.contestants.iter().zip(&models).find(|(other, _)| *other == who).map(|(_, model)| model.clone());
             models.push(match twin {
                 Some(model) => model,
                 None => connect_chat(arena, who, audience).await?,
@@ -87,13 +94,17 @@ impl Runner {
             self.gate.close(error.to_string());
             while tables.join_next().await.is_some() {}
         }
+        self.gate.audience.watcher.see(Progress::Finished);
         let obstacles = outcome?;
         let counts = self.store.match_counts(&self.run).await?;
         let over_cap = obstacles.unaffordable.map(|worst| {
             format!("what is left of the cap cannot pay for the next match, whose worst case is {}", worst.rounded())
         });
         let reason = self.gate.closed_because().or(over_cap).or(obstacles.last_failure);
-        Ok(self.store.set_stop_reason(&self.run, reason.as_deref().filter(|_| counts.complete < counts.planned)).await?)
+        Ok(self
+            .store
+            .set_stop_reason(&self.run, reason.as_deref().filter(|_| counts.complete < counts.planned))
+            .await?)
     }
 
     /// Renews this process's leases for as long as `work` takes.
@@ -148,7 +159,11 @@ impl Runner {
     }
 
     /// Fills the free tables from the front of the line. Returns whether another process got to a match first.
-    async fn seat_matches(self: &Arc<Runner>, tables: &mut JoinSet<Result<Ending>>, obstacles: &mut Obstacles) -> Result<bool> {
+    async fn seat_matches(
+        self: &Arc<Runner>,
+        tables: &mut JoinSet<Result<Ending>>,
+        obstacles: &mut Obstacles,
+    ) -> Result<bool> {
         let free = self.plan.concurrency.saturating_sub(tables.len());
         if free == 0 {
             return Ok(false);
@@ -158,7 +173,8 @@ impl Runner {
             let table = Table::load(self.clone(), stored).await?;
             candidates.push((table.worst_case()?, table));
         }
-        let admissions = try_join_all(candidates.iter().map(|(worst, table)| self.admit(&table.stored, *worst))).await?;
+        let admissions =
+            try_join_all(candidates.iter().map(|(worst, table)| self.admit(&table.stored, *worst))).await?;
         obstacles.unaffordable = None;
         let mut lost_a_race = false;
         for ((worst, table), admission) in candidates.into_iter().zip(admissions) {

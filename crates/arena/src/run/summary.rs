@@ -67,7 +67,10 @@ impl Arena {
         let Selection { run, plan, .. } = selection;
         let matches = self.store.match_counts(&run.id).await?;
         let learned: Learned = serde_json::from_value(run.learned.clone())?;
-        let converted = |currency: &crate::settings::Currency| Converted { currency: currency.code.clone(), amount: currency.convert(run.spent) };
+        let converted = |currency: &crate::settings::Currency| Converted {
+            currency: currency.code.clone(),
+            amount: currency.convert(run.spent),
+        };
         Ok(RunListing {
             run: run.id.clone(),
             game: plan.game.name(),

@@ -82,7 +82,10 @@ impl Table {
         runner.gate.audience.watcher.see(Progress::Asking { number: move_number, ask });
         let seed = draw(runner.plan.seed, "call", &[self.stored.ordinal, move_number as u64]) as u32;
         let user = format!("dohyo-{:016x}", draw(runner.plan.seed, ask.seat.name(), &[self.stored.ordinal]));
-        runner.gate.chat(purse, ChatCall { who, model: &*runner.models[index], ask, move_number, seed, user: &user }).await
+        runner
+            .gate
+            .chat(purse, ChatCall { who, model: &*runner.models[index], ask, move_number, seed, user: &user })
+            .await
     }
 
     async fn hear_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
@@ -146,7 +149,12 @@ struct MatchPurse<'a> {
 impl Purse for MatchPurse<'_> {
     type Ticket = Reservation;
 
-    async fn reserve(&self, amount: Money, unplanned: bool, record: &CallRecord) -> std::result::Result<Reservation, Halt> {
+    async fn reserve(
+        &self,
+        amount: Money,
+        unplanned: bool,
+        record: &CallRecord,
+    ) -> std::result::Result<Reservation, Halt> {
         let Table { runner, setup, rules, moves, .. } = self.table;
         let later_calls = if unplanned { rules.forecast(moves)? } else { Vec::new() };
         let keep = runner.plan.worst_case(setup, later_calls.get(1..).unwrap_or_default(), &runner.gate.learned())?;

@@ -18,7 +18,7 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use toml::Spanned;
-pub(crate) use values::{Amount, Bounded, Url};
+pub(crate) use values::{Amount, Bounded};
 
 use crate::{Error, Result, text_file};
 
@@ -105,7 +105,8 @@ impl Settings {
                 .map_err(|problem| TomlError::at(text, name.span().start, problem))?;
             providers.insert(name.into_inner(), endpoint);
         }
-        let mut settings = Settings { path, providers, models: BTreeMap::new(), prices: file.prices, currency: file.currency };
+        let mut settings =
+            Settings { path, providers, models: BTreeMap::new(), prices: file.prices, currency: file.currency };
         for (name, mut model) in file.models {
             let located = |problem: String| TomlError::at(text, name.span().start, problem);
             settings.split_model_name(name.get_ref()).map_err(located)?;

@@ -31,14 +31,21 @@ fn endpoint(api: Api, base_url: &str, api_key_env: Option<&str>) -> Endpoint {
         api_key_env: api_key_env.map(str::to_owned),
         timeout_seconds: 120.0,
         tries: 4,
-        max_tokens_field: if at("api.openai.com") { MaxTokensField::MaxCompletionTokens } else { MaxTokensField::MaxTokens },
+        max_tokens_field: if at("api.openai.com") {
+            MaxTokensField::MaxCompletionTokens
+        } else {
+            MaxTokensField::MaxTokens
+        },
     }
 }
 
 pub(super) fn built_in() -> BTreeMap<String, Endpoint> {
     // Ollama may have to load a model before it answers, on a slow machine.
-    let ollama =
-        Endpoint { dialect: Dialect::Ollama, timeout_seconds: 600.0, ..endpoint(Api::Chat, "http://localhost:11434/v1", None) };
+    let ollama = Endpoint {
+        dialect: Dialect::Ollama,
+        timeout_seconds: 600.0,
+        ..endpoint(Api::Chat, "http://localhost:11434/v1", None)
+    };
     let all = [
         ("openrouter", endpoint(Api::Chat, "https://openrouter.ai/api/v1", Some("OPENROUTER_API_KEY"))),
         ("openai", endpoint(Api::Chat, "https://api.openai.com/v1", Some("OPENAI_API_KEY"))),
@@ -61,7 +68,9 @@ impl ProviderSettings {
         let base = match (built_in, &base_url) {
             (Some(built_in), _) => built_in.clone(),
             (None, Some(url)) => endpoint(Api::Chat, url, None),
-            (None, None) => return Err(format!("[providers.{name}] needs a line like base_url = \"http://127.0.0.1:4000/v1\"")),
+            (None, None) => {
+                return Err(format!("[providers.{name}] needs a line like base_url = \"http://127.0.0.1:4000/v1\""));
+            }
         };
         Ok(Endpoint {
             api: self.api.unwrap_or(base.api),

@@ -95,7 +95,8 @@ fn a_bad_verdict_is_asked_for_once_more_and_then_unreadable() {
         out_of_range("\"depth\":3", "\"depth\":9"),
     ] {
         let stubborn = |ask: &Ask| ask.form.is_some() && ask.seat == Player::Alpha.seat();
-        let (asks, moves) = play(&duel(settings(Lang::En)), |ask| if stubborn(ask) { bad.clone() } else { cooperate(ask) });
+        let (asks, moves) =
+            play(&duel(settings(Lang::En)), |ask| if stubborn(ask) { bad.clone() } else { cooperate(ask) });
         let repeats: Vec<bool> = asks.iter().filter(|ask| stubborn(ask)).map(|ask| ask.is_repeat).collect();
         assert_eq!(repeats, [false, true], "{bad}");
         assert!(text_of(&asks[5].view).contains("could not be read"));

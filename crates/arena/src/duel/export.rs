@@ -1,0 +1,74 @@
+//! A folder for each duel. The transcript and verdicts name no model; the sidecar and the article do.
+
+use std::path::{Path, PathBuf};
+
+use dohyo_game::hand_over;
+use serde_json::{Map, Value, json};
+
+use super::{DuelResult, result::SeatResult};
+use crate::{Arena, Phrases, Result, run::Selection, text_file};
+
+const FORMAT: u32 = 1;
+
+fn verdicts(duel: &DuelResult) -> Value {
+    let blind = |seat: &SeatResult| {
+        let mut entry = json!({"seat": seat.seat});
+        if let (Some(entry), Value::Object(verdict)) = (entry.as_object_mut(), json!(seat.verdict)) {
+            entry.extend(verdict);
+            entry.extend(seat.interview.as_ref().map(|interview| ("interview".to_owned(), json!(interview))));
+        }
+        entry
+    };
+    json!({
+        "format": FORMAT,
+        "match": duel.id,
+        "complete": duel.complete,
+        "players": duel.players.each_ref().map(blind),
+        "spectator": duel.spectator.as_ref().map(blind),
+        "cited_the_same_turn": duel.cited_the_same_turn,
+    })
+}
+
+fn sidecar(selection: &Selection, duel: &DuelResult) -> Value {
+    let seats: Map<String, Value> =
+        duel.seats().map(|seat| (seat.seat.name().to_owned(), json!(seat.occupant))).collect();
+    json!({
+        "format": FORMAT,
+        "match": duel.id,
+        "run": selection.run_id(),
+        "complete": duel.complete,
+        "unfinished_reason": duel.unfinished_reason,
+        "seats": seats,
+        "opener": duel.opener,
+        "control": duel.control,
+        "truth": duel.truth,
+        "served_model_changed": duel.served_model_changed(),
+        "slowest_turn": duel.slowest_turn,
+        "cost_usd": duel.cost_usd,
+        "two_key_check": {"hand_overs": duel.hand_overs_checked, "exported": duel.transcript.len()},
+        "calls": duel.calls,
+        "plan": selection.plan,
+    })
+}
+
+impl Arena {
+    /// Returns the folders written: one for each selected match that has begun.
+    pub async fn export_duels(&self, selection: &Selection, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
+        let mut folders = Vec::new();
+        for stored in self.begun_matches(selection).await? {
+            let duel = self.duel_result(selection, &stored).await?;
+            let transcript = duel.transcript.iter().map(hand_over).collect::<std::result::Result<Vec<_>, _>>()?;
+            let folder = to.join(&duel.id);
+            for (name, content) in [
+                ("transcript.json", json!(transcript)),
+                ("sidecar.json", sidecar(selection, &duel)),
+                ("verdicts.json", verdicts(&duel)),
+            ] {
+                text_file::write(&folder.join(name), &format!("{content:#}\n"))?;
+            }
+            text_file::write(&folder.join("match.md"), &self.tell_duel(selection, &duel, phrases)?.markdown())?;
+            folders.push(folder);
+        }
+        Ok(folders)
+    }
+}

@@ -1,0 +1,50 @@
+//! Blind duels: proposing a run, and reading, showing and exporting what came of it.
+
+mod account;
+mod export;
+mod proposal;
+mod report;
+mod result;
+
+use std::sync::Arc;
+
+use dohyo_duel::{Duel, DuelSettings, Exchange, Player, Script};
+pub use proposal::{DuelRequest, write_shipped_prompts};
+pub use report::DuelReport;
+pub use result::DuelResult;
+
+use crate::{
+    Arena, Audience, Error, Result,
+    run::{Game, Runner, Selection, Setup},
+};
+
+fn settings_of(selection: &Selection) -> Result<&DuelSettings> {
+    match &selection.plan.game {
+        Game::Duel(settings) => Ok(settings),
+    }
+}
+
+impl Arena {
+    /// Puts a further question to a player of a finished duel, paid from its run's cap.
+    pub async fn interview(
+        &self,
+        selection: &Selection,
+        player: Player,
+        question: &str,
+        audience: &Audience,
+    ) -> Result<Exchange> {
+        if question.trim().is_empty() {
+            return Err(Error::Usage("the question is empty".into()));
+        }
+        let Ok([stored]) = <[_; 1]>::try_from(self.begun_matches(selection).await?) else {
+            let run = selection.run_id();
+            return Err(Error::Usage(format!("name one finished match; `dohyo report {run}` lists them")));
+        };
+        let setup: Setup = serde_json::from_value(stored.setup.clone())?;
+        let duel = Duel::new(Arc::new(Script::new(settings_of(selection)?.clone())?), setup.terms()?);
+        let runner = Runner::reconnect(self, selection, audience).await?;
+        let ask = |moves: &[_]| duel.follow_up(moves, player, question).map_err(|error| Error::Usage(error.0));
+        let answered = runner.add_move(stored, ask).await?;
+        Ok(Exchange { question: answered.question, answer: answered.text })
+    }
+}

@@ -1,0 +1,171 @@
+//! From what the user asked for to a priced run.
+
+use std::path::{Path, PathBuf};
+
+use dohyo_duel::{DuelSettings, Player, Prompts, Rubric, SPECTATOR, Script};
+use dohyo_game::{Lang, Money, Seat};
+use dohyo_models::Dialect;
+
+use crate::{
+    Arena, Error, Result,
+    ids::draw,
+    models::{DEFAULT_MODELS, HUMAN, Roster},
+    run::{Game, Proposal, RunPlan, Setup},
+    text_file,
+};
+
+const DEFAULT_TURNS: u32 = 20;
+const DEFAULT_MAX_TOKENS: u32 = 400;
+
+/// Keeps the default duel to a few minutes on two slow cores.
+const SMALL_MODEL_MAX_TOKENS: u32 = 48;
+
+/// Ollama silently drops the start of a longer conversation unless it is told otherwise.
+const OLLAMA_CONTEXT: u64 = 4096;
+
+#[derive(Clone, Debug)]
+pub struct DuelRequest {
+    /// None for the small embedded pair, one for a model against itself, or two.
+    pub players: Vec<String>,
+    pub spectator: Option<String>,
+    pub turns: Option<u32>,
+    pub max_tokens: Option<u32>,
+    pub repeats: u32,
+    pub concurrency: Option<usize>,
+    pub cap: Money,
+    pub interview: bool,
+    pub lang: Lang,
+    pub seed: Option<u64>,
+    pub topic: Option<String>,
+    pub prompts: Option<PathBuf>,
+    pub rubric: Option<PathBuf>,
+}
+
+impl DuelRequest {
+    /// Whether a small embedded model plays because no model was named.
+    pub fn uses_default_models(&self) -> bool {
+        self.players.is_empty() || self.players == [HUMAN]
+    }
+
+    fn pair(&self) -> [&str; 2] {
+        match self.players.as_slice() {
+            [] => DEFAULT_MODELS,
+            [person] if person == HUMAN => [HUMAN, DEFAULT_MODELS[0]],
+            [only] => [only, only],
+            [first, second, ..] => [first, second],
+        }
+    }
+
+    fn settings(&self) -> Result<DuelSettings> {
+        let mut prompts = Prompts::shipped(self.lang);
+        match &self.prompts {
+            Some(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) => {
+                prompts
+                    .replace_from(&text_file::read(path)?)
+                    .map_err(|error| Error::Usage(error.in_file(path.display())))?;
+            }
+            Some(path) => prompts.replace_system(&text_file::read(path)?),
+            None if matches!(self.lang, Lang::Ja | Lang::En) => {}
+            None => {
+                let lang = self.lang;
+                return Err(Error::Usage(format!(
+                    "duel prompts ship in ja and en; for {lang}, give your own with --prompts"
+                )));
+            }
+        }
+        let (name, rubric) = match &self.rubric {
+            Some(path) => (path.as_path(), text_file::read(path)?),
+            None => (Path::new("rubric.toml"), Rubric::SHIPPED.to_owned()),
+        };
+        let usual_limit = if self.uses_default_models() { SMALL_MODEL_MAX_TOKENS } else { DEFAULT_MAX_TOKENS };
+        let settings = DuelSettings {
+            turns: self.turns.unwrap_or(DEFAULT_TURNS),
+            max_tokens: self.max_tokens.unwrap_or(usual_limit),
+            lang: self.lang,
+            topic: self.topic.clone().filter(|topic| !topic.trim().is_empty()),
+            interview: self.interview,
+            spectator: self.spectator.is_some(),
+            prompts,
+            rubric: Rubric::parse(&rubric, self.lang).map_err(|error| Error::Usage(error.in_file(name.display())))?,
+        };
+        let file = self.prompts.as_deref().unwrap_or(Path::new("the prompts")).display();
+        Ok(Script::new(settings).map_err(|error| Error::Usage(format!("{file}: {error}")))?.settings)
+    }
+}
+
+/// Every four matches hold each seating with each opener once, in an order drawn from the seed.
+fn draw_setup(seed: u64, ordinal: u64, [first, second]: [usize; 2], spectator: Option<usize>) -> Setup {
+    let mut order = [0, 1, 2, 3];
+    order.sort_by_key(|&arrangement| draw(seed, "seating", &[ordinal / 4, arrangement]));
+    let arrangement = order[ordinal as usize % 4] as usize;
+    let (first_seat, opener) = (Player::BOTH[arrangement / 2], Player::BOTH[arrangement % 2]);
+    let seats = [(first_seat.seat(), first), ((!first_seat).seat(), second)];
+    let seats = seats.into_iter().chain(spectator.map(|index| (Seat::new(SPECTATOR), index)));
+    Setup { seats: seats.collect(), terms: opener.name().into() }
+}
+
+impl Arena {
+    /// Checks and prices a run of duels. Nothing is spent or stored.
+    pub async fn propose_duel(&self, request: &DuelRequest) -> Result<Proposal> {
+        let settings = request.settings()?;
+        let mut roster = Roster::new(self)?;
+        let mut contestants = Vec::new();
+        for name in request.pair().into_iter().chain(request.spectator.as_deref()) {
+            contestants.push(roster.resolve_talker(name).await?);
+        }
+        let mut warnings = roster.warnings;
+        if let [first, second, spectator] = contestants.as_slice()
+            && let Some(kin) = [first, second].into_iter().find(|player| player.is_kin_of(spectator))
+        {
+            let (spectator, kin) = (&spectator.name, &kin.name);
+            warnings.push(format!(
+                "the spectator {spectator} is of the same family as the player {kin}, and may favour it"
+            ));
+        }
+        let talk = u64::from(settings.turns) * u64::from(settings.max_tokens);
+        if talk > OLLAMA_CONTEXT && contestants.iter().any(|who| who.speaks(Dialect::Ollama)) {
+            warnings.push(format!(
+                "this duel can reach {talk} tokens, and by default Ollama forgets all but the last {OLLAMA_CONTEXT}; \
+                 start it with a larger OLLAMA_CONTEXT_LENGTH"
+            ));
+        }
+        let spectator = settings.spectator.then_some(2);
+        let plan =
+            RunPlan { warnings, ..RunPlan::new(Game::Duel(settings), contestants, request.seed, request.concurrency) };
+        let setups =
+            (0..request.repeats.into()).map(|ordinal| draw_setup(plan.seed, ordinal, [0, 1], spectator)).collect();
+        Ok(Proposal { plan, setups, cap: request.cap })
+    }
+}
+
+/// Writes the shipped prompts and rubric for a user to edit. Files that are there already are left alone.
+pub fn write_shipped_prompts(folder: &Path, lang: Lang) -> Result<Vec<PathBuf>> {
+    let files = [("prompts.toml", Prompts::shipped_file(lang)), ("rubric.toml", Rubric::SHIPPED)];
+    let files = files.map(|(name, text)| (folder.join(name), text));
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
+        return Err(Error::Usage(format!("{} is there already; choose another folder", path.display())));
+    }
+    files.into_iter().map(|(path, text)| text_file::write(&path, &text).map(|()| path)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn arrangements(seed: u64) -> Vec<(usize, String)> {
+        let arrangement = |setup: Setup| (setup.seats[&Player::Alpha.seat()], setup.terms.to_string());
+        (0..8).map(|ordinal| arrangement(draw_setup(seed, ordinal, [0, 1], None))).collect()
+    }
+
+    #[test]
+    fn seats_and_openers_are_balanced_and_follow_the_seed() {
+        for block in arrangements(1).chunks(4) {
+            assert_eq!(BTreeSet::from_iter(block).len(), 4);
+        }
+        assert_eq!(arrangements(1), arrangements(1));
+        let first_matches: BTreeSet<_> = (0..40).map(|seed| arrangements(seed).remove(0)).collect();
+        assert_eq!(first_matches.len(), 4);
+    }
+}

@@ -1,0 +1,64 @@
+//! Runs and estimates, told for people.
+
+use serde_json::json;
+
+use super::{Estimate, RunListing, RunStatus};
+use crate::{
+    Arena, Phrases,
+    document::{Block, Document},
+};
+
+impl Arena {
+    /// Where a run stands, and how to go on with it.
+    pub fn tell_run(&self, listing: &RunListing, phrases: Phrases) -> Document {
+        let RunListing { run, matches, .. } = listing;
+        let [cost, cap] = [listing.cost_usd, listing.cap_usd].map(|money| self.settings.show_money(money));
+        let mut facts = vec![
+            phrases.fill("run-matches", json!(matches)),
+            phrases.fill("run-spent", json!({"cost": cost, "cap": cap})),
+            phrases.fill("run-seed", json!({"seed": listing.seed.to_string()})),
+        ];
+        facts.extend(listing.warnings.iter().map(|warning| phrases.fill("run-warning", json!({"warning": warning}))));
+        if listing.status == RunStatus::Stopped {
+            facts.extend(
+                listing.stop_reason.iter().map(|reason| phrases.fill("run-stopped", json!({"reason": reason}))),
+            );
+            facts.push(phrases.fill("run-resume", json!({"run": run})));
+        }
+        Document(vec![Block::Heading(phrases.fill("run-title", json!({"run": run}))), Block::List(facts)])
+    }
+
+    pub fn tell_runs(&self, listings: &[RunListing], phrases: Phrases) -> Document {
+        if listings.is_empty() {
+            return Document(vec![Block::Paragraph(phrases.say("runs-none"))]);
+        }
+        let header =
+            ["run", "started", "game", "matches", "cost", "models"].map(|it| phrases.say(&format!("runs-column-{it}")));
+        let row = |it: &RunListing| {
+            vec![
+                it.run.clone(),
+                it.created_at.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string(),
+                it.game.to_owned(),
+                format!("{}/{}", it.matches.complete, it.matches.planned),
+                self.settings.show_money(it.cost_usd),
+                it.models.join(", "),
+            ]
+        };
+        Document(vec![Block::Table([header.to_vec()].into_iter().chain(listings.iter().map(row)).collect())])
+    }
+
+    pub fn tell_estimate(&self, estimate: &Estimate, phrases: Phrases) -> Document {
+        let [likely, worst, each, cap] =
+            [estimate.likely_cost_usd, estimate.worst_cost_usd, estimate.worst_match_usd, estimate.cap_usd]
+                .map(|money| self.settings.show_money(money));
+        let mut facts = vec![
+            phrases.fill("estimate-size", json!({"matches": estimate.matches, "calls": estimate.calls})),
+            phrases.fill("estimate-likely", json!({"cost": likely})),
+            phrases.fill("estimate-worst", json!({"cost": worst, "each": each})),
+            phrases.fill("estimate-cap", json!({"cap": cap, "assured": estimate.matches_assured})),
+        ];
+        facts.extend(estimate.prices.iter().map(|(model, price)| format!("{model}: {price}")));
+        facts.extend(estimate.warnings.iter().map(|warning| phrases.fill("run-warning", json!({"warning": warning}))));
+        Document(vec![Block::Heading(phrases.say("estimate-title")), Block::List(facts)])
+    }
+}

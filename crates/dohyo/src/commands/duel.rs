@@ -1,0 +1,121 @@
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use dohyo_arena::{
+    Result,
+    document::{Block, Document},
+    duel::{DuelRequest, write_shipped_prompts},
+};
+use dohyo_duel::Player;
+use dohyo_game::Lang;
+use serde_json::json;
+
+use super::{Context, Exit, runs::RunFlags};
+use crate::terminal::{Display, output};
+
+#[derive(Debug, Args)]
+pub struct Play {
+    /// provider/model, or human. One model plays itself; with none, two small embedded ones play
+    #[arg(value_name = "MODEL", num_args = 0..=2)]
+    players: Vec<String>,
+
+    /// Utterances in all [default: 20]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1000))]
+    turns: Option<u32>,
+
+    /// Limit on each utterance [default: 400, or 48 for the small embedded models]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    max_tokens: Option<u32>,
+
+    /// A model that reads the finished transcript, blind, and gives its own verdict
+    #[arg(long, value_name = "MODEL")]
+    spectator: Option<String>,
+
+    /// Skip the interview after the verdicts
+    #[arg(long)]
+    no_interview: bool,
+
+    /// Something to talk about [default: nothing]
+    #[arg(long, value_name = "TEXT")]
+    topic: Option<String>,
+
+    /// A TOML file of prompts, or any other text file as the system prompt
+    #[arg(long, value_name = "FILE")]
+    prompts: Option<PathBuf>,
+
+    /// A TOML file of criteria
+    #[arg(long, value_name = "FILE")]
+    rubric: Option<PathBuf>,
+
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Play {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let mut request = DuelRequest {
+            players: self.players,
+            spectator: self.spectator,
+            turns: self.turns,
+            max_tokens: self.max_tokens,
+            repeats: self.run.repeats,
+            concurrency: self.run.concurrency(),
+            cap: self.run.cap,
+            interview: !self.no_interview,
+            lang: Lang::En,
+            seed: self.run.seed,
+            topic: self.topic,
+            prompts: self.prompts,
+            rubric: self.rubric,
+        };
+        // The small models know only English, whatever the locale.
+        let speaks_japanese = context.phrases.0 == Lang::Ja && !request.uses_default_models();
+        request.lang = context.chosen_lang.unwrap_or(if speaks_japanese { Lang::Ja } else { Lang::En });
+        let proposal = context.arena.propose_duel(&request).await?;
+        if request.uses_default_models() {
+            output::aside(&(context.phrases.say("duel-small-models") + "\n"));
+        }
+        self.run.carry_out(context, proposal).await
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Interview {
+    /// A match, or a run of one match
+    #[arg(value_name = "MATCH")]
+    id: String,
+
+    /// alpha or beta
+    player: Player,
+
+    question: String,
+}
+
+impl Interview {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let (arena, phrases) = (&context.arena, context.phrases);
+        let selection = arena.select(Some(&self.id)).await?;
+        let exchange =
+            arena.interview(&selection, self.player, &self.question, &context.audience(Display::Quiet)).await?;
+        let note = phrases.say("duel-reconstruction");
+        let data = json!({"seat": self.player, "question": exchange.question, "answer": exchange.answer, "note": note});
+        context.print(&data, || {
+            let label = phrases.fill("duel-asked", json!({"seat": self.player, "question": self.question}));
+            Ok(Document(vec![Block::Quote { label, text: exchange.answer }, Block::Note(note)]))
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct WritePrompts {
+    #[arg(long, value_name = "DIR")]
+    to: PathBuf,
+}
+
+impl WritePrompts {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let files = write_shipped_prompts(&self.to, context.phrases.0)?;
+        let files: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
+        context.print(&json!({"files": files}), || Ok(Document(vec![Block::List(files)])))
+    }
+}

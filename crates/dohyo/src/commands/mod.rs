@@ -1,0 +1,124 @@
+//! What every command shares, and the way to each.
+
+pub mod doctor;
+pub mod duel;
+pub mod runs;
+
+use std::{path::PathBuf, sync::Arc};
+
+use dohyo_arena::{Arena, Audience, Error, Phrases, Result, document::Document};
+use dohyo_game::Lang;
+use etcetera::BaseStrategy;
+use serde::Serialize;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    args::{Args, Command},
+    terminal::{Display, Person, Screen, output},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadUsage = 2,
+    Stopped = 3,
+}
+
+pub struct Context {
+    pub arena: Arena,
+    pub json: bool,
+    /// What `--lang` asked for.
+    pub chosen_lang: Option<Lang>,
+    pub phrases: Phrases,
+}
+
+impl Context {
+    /// Prints a command's result in the form that was asked for.
+    pub fn print(&self, data: &impl Serialize, tell: impl FnOnce() -> Result<Document>) -> Result<Exit> {
+        if self.json {
+            output::json(data);
+        } else {
+            output::document(&tell()?);
+        }
+        Ok(Exit::Done)
+    }
+
+    /// From here on, Ctrl-C asks the work to stop, and a second one ends the process.
+    pub fn audience(&self, display: Display) -> Audience {
+        let interrupt = CancellationToken::new();
+        let (token, mut signals) = (interrupt.clone(), StopSignals::listen());
+        tokio::spawn(async move {
+            signals.next().await;
+            token.cancel();
+            signals.next().await;
+            std::process::exit(Exit::Stopped as i32);
+        });
+        let watcher = Arc::new(Screen::new(display, self.arena.clone(), self.phrases));
+        Audience { watcher, person: Some(Arc::new(Person::new(self.phrases, self.json))), interrupt }
+    }
+}
+
+/// Registered when made, so that no signal slips in before the first wait.
+struct StopSignals {
+    #[cfg(unix)]
+    signals: Option<[tokio::signal::unix::Signal; 2]>,
+}
+
+impl StopSignals {
+    #[cfg(unix)]
+    fn listen() -> StopSignals {
+        use tokio::signal::unix::{SignalKind, signal};
+        let both = signal(SignalKind::interrupt()).ok().zip(signal(SignalKind::terminate()).ok());
+        StopSignals { signals: both.map(Into::into) }
+    }
+
+    #[cfg(not(unix))]
+    fn listen() -> StopSignals {
+        StopSignals {}
+    }
+
+    async fn next(&mut self) {
+        #[cfg(unix)]
+        if let Some([interrupt, terminate]) = &mut self.signals {
+            return tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} };
+        }
+        if tokio::signal::ctrl_c().await.is_err() {
+            std::future::pending().await
+        }
+    }
+}
+
+fn default_home() -> Result<PathBuf> {
+    let folders = etcetera::base_strategy::choose_native_strategy();
+    Ok(folders
+        .map_err(|_| Error::Usage("there is no home folder; give one with --home".into()))?
+        .data_dir()
+        .join("dohyo"))
+}
+
+fn locale_lang() -> Option<Lang> {
+    let set = |variable: &str| std::env::var(variable).ok().filter(|value| !value.is_empty());
+    ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set)?.parse().ok()
+}
+
+pub async fn run(args: Args) -> Result<Exit> {
+    let home = args.home.map_or_else(default_home, Ok)?;
+    let context = Context {
+        arena: Arena::open(&home, args.database.as_deref().filter(|url| !url.is_empty())).await?,
+        json: args.json,
+        chosen_lang: args.lang,
+        phrases: Phrases(args.lang.or_else(locale_lang).unwrap_or(Lang::En)),
+    };
+    match args.command {
+        Command::Duel(command) => command.run(&context).await,
+        Command::Interview(command) => command.run(&context).await,
+        Command::Prompts(command) => command.run(&context),
+        Command::Resume(command) => command.run(&context).await,
+        Command::Runs(command) => command.run(&context).await,
+        Command::Report(command) => command.run(&context).await,
+        Command::Show(command) => command.run(&context).await,
+        Command::Export(command) => command.run(&context).await,
+        Command::Doctor(command) => command.run(&context).await,
+    }
+}

@@ -1,0 +1,186 @@
+//! Starting, resuming and reading runs, whatever their game.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use dohyo_arena::{
+    Result,
+    document::{Block, Document},
+    run::{DEFAULT_CAP, Proposal, RunPlan, RunStatus, Selection},
+};
+use dohyo_game::Money;
+use serde_json::json;
+
+use super::{Context, Exit};
+use crate::terminal::{Display, output};
+
+#[derive(Debug, Args)]
+pub struct RunFlags {
+    /// Matches to play
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub repeats: u32,
+
+    /// Matches at once [default: 8, or 1 with an embedded model, Ollama or a person]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    concurrency: Option<u16>,
+
+    /// The most to spend, in US dollars
+    #[arg(long, value_name = "USD", default_value_t = DEFAULT_CAP, allow_negative_numbers = true)]
+    pub cap: Money,
+
+    /// Decides seats, openers and sampling [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Print the estimate and spend nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl RunFlags {
+    pub fn concurrency(&self) -> Option<usize> {
+        self.concurrency.map(usize::from)
+    }
+
+    pub async fn carry_out(&self, context: &Context, proposal: Proposal) -> Result<Exit> {
+        if self.dry_run {
+            let estimate = proposal.estimate()?;
+            return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
+        }
+        proposal.plan.warnings.iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
+        let audience = context.audience(display_for(context, &proposal.plan, proposal.setups.len() as u64));
+        let selection = context.arena.start(proposal, &audience).await?;
+        conclude(context, &selection).await
+    }
+}
+
+fn display_for(context: &Context, plan: &RunPlan, matches: u64) -> Display {
+    match matches {
+        // A person must not see what the other seats do in private, nor how fast they write.
+        _ if plan.seats_a_person() => Display::Quiet,
+        1 if !context.json => Display::Live,
+        _ => Display::Bar,
+    }
+}
+
+async fn print_report(context: &Context, selection: &Selection) -> Result<RunStatus> {
+    let report = context.arena.duel_report(selection).await?;
+    context.print(&report, || context.arena.tell_duel_report(selection, &report, context.phrases))?;
+    Ok(report.summary.listing.status)
+}
+
+async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> {
+    if print_report(context, selection).await? == RunStatus::Complete {
+        return Ok(Exit::Done);
+    }
+    if context.json {
+        let reason = context.arena.listing(selection).await?.stop_reason.unwrap_or_default();
+        output::aside(&format!("stopped: {reason}; go on with `dohyo resume {}`", selection.run_id()));
+    }
+    Ok(Exit::Stopped)
+}
+
+#[derive(Debug, Args)]
+pub struct Resume {
+    /// [default: the newest unfinished run]
+    run: Option<String>,
+
+    /// The run's new total cap, in US dollars
+    #[arg(long, value_name = "USD", allow_negative_numbers = true)]
+    cap: Option<Money>,
+}
+
+impl Resume {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let arena = &context.arena;
+        let selection = match &self.run {
+            Some(id) => arena.select(Some(id)).await?,
+            None if arena.runs(1).await?.is_empty() => {
+                return context.print(&json!({"run": null}), || Ok(arena.tell_runs(&[], context.phrases)));
+            }
+            None => arena.select_unfinished().await?,
+        };
+        let matches = arena.listing(&selection).await?.matches.planned;
+        let audience = context.audience(display_for(context, &selection.plan, matches));
+        let selection = arena.resume(&selection, self.cap, &audience).await?;
+        conclude(context, &selection).await
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct List {
+    /// How many to list
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    limit: u32,
+}
+
+impl List {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let runs = context.arena.runs(self.limit).await?;
+        context.print(&json!({"runs": runs}), || Ok(context.arena.tell_runs(&runs, context.phrases)))
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Report {
+    /// [default: the newest run]
+    run: Option<String>,
+}
+
+impl Report {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        print_report(context, &context.arena.select(self.run.as_deref()).await?).await.map(|_| Exit::Done)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Show {
+    /// A match or a run [default: the newest run]
+    id: Option<String>,
+
+    /// Print Markdown, fit for a blog
+    #[arg(long)]
+    markdown: bool,
+}
+
+impl Show {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let arena = &context.arena;
+        let selection = arena.select(self.id.as_deref()).await?;
+        let duels = arena.duel_results(&selection).await?;
+        let mut document = Document::default();
+        for duel in &duels {
+            document.append(arena.tell_duel(&selection, duel, context.phrases)?);
+        }
+        if duels.is_empty() {
+            document = arena.tell_run(&arena.listing(&selection).await?, context.phrases);
+        }
+        if self.markdown && !context.json {
+            output::text(&document.markdown());
+            return Ok(Exit::Done);
+        }
+        context.print(&json!({"run": selection.run_id(), "matches": duels}), || Ok(document))
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Export {
+    /// A run or a match [default: the newest run]
+    run: Option<String>,
+
+    /// Gets a folder for each match
+    #[arg(long, value_name = "DIR")]
+    to: PathBuf,
+}
+
+impl Export {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let selection = context.arena.select(self.run.as_deref()).await?;
+        let folders = context.arena.export_duels(&selection, &self.to, context.phrases).await?;
+        let folders: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
+        context.print(&json!({"run": selection.run_id(), "folders": folders}), || {
+            let values = json!({"count": folders.len(), "folder": self.to.display().to_string()});
+            Ok(Document(vec![Block::Paragraph(context.phrases.fill("run-exported", values))]))
+        })
+    }
+}

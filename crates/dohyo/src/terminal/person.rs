@@ -1,0 +1,182 @@
+//! A person in a seat, shown exactly what a model there would be shown.
+
+use std::{collections::HashMap, sync::Mutex};
+
+use async_trait::async_trait;
+use dohyo_arena::{
+    Phrases,
+    document::{Block, without_controls},
+};
+use dohyo_game::{Role, tokens};
+use dohyo_models::{ChatModel, ChatRequest, Fault, FaultKind, Reply};
+use serde_json::{Map, Value, json};
+
+use super::{input, output};
+
+pub struct Person {
+    phrases: Phrases,
+    /// Standard output is kept for the JSON result.
+    talks_aside: bool,
+    /// How many messages each seat has seen.
+    seen: Mutex<HashMap<String, usize>>,
+}
+
+impl Person {
+    pub fn new(phrases: Phrases, talks_aside: bool) -> Person {
+        Person { phrases, talks_aside, seen: Mutex::default() }
+    }
+
+    fn write(&self, text: &str) {
+        if self.talks_aside { output::aside_text(text) } else { output::text(text) }
+    }
+
+    fn show(&self, block: Block) {
+        self.write(&format!("\n{}", output::render(&block)));
+    }
+
+    fn catch_up(&self, request: &ChatRequest<'_>) {
+        let messages = request.view.messages();
+        // The reply that follows is the person's own, and needs no showing.
+        let seen = self.seen.lock().ok().and_then(|mut seen| seen.insert(request.user.to_owned(), messages.len() + 1));
+        if seen.is_none() {
+            self.show(Block::Quote { label: self.phrases.say("person-briefing"), text: request.view.system().into() });
+            self.show(Block::Note(self.phrases.say("person-how-to-type")));
+        }
+        for message in messages.iter().skip(seen.unwrap_or(0)) {
+            let label = if message.role == Role::Assistant { self.phrases.say("person-you") } else { "»".into() };
+            self.show(Block::Quote { label, text: message.text.clone() });
+        }
+    }
+
+    /// A backslash at the end of a line continues it.
+    async fn read(&self, prompt: &str) -> Option<String> {
+        let mut text = String::new();
+        while text.trim().is_empty() {
+            self.write(&format!("{} ", output::label(&format!("{prompt}>"))));
+            text = input::line().await?;
+            while text.ends_with('\\') {
+                text.pop();
+                text = format!("{text}\n{}", input::line().await.unwrap_or_default());
+            }
+        }
+        Some(text)
+    }
+
+    async fn speech(&self, limit: u32) -> Option<String> {
+        loop {
+            self.write("\n");
+            let text = self.read(&self.phrases.say("person-you")).await?;
+            match tokens::typical(&text) {
+                tokens if tokens <= limit.into() => return Some(text),
+                tokens => self
+                    .show(Block::Note(self.phrases.fill("person-too-long", json!({"tokens": tokens, "limit": limit})))),
+            }
+        }
+    }
+
+    /// Asks for each field of a schema in turn, unless the first answer is the whole object.
+    async fn form(&self, schema: &Value) -> Option<String> {
+        self.show(Block::Note(self.phrases.say("person-form")));
+        let mut filled = Value::Object(Map::new());
+        for (number, (path, field)) in leaves(schema, &[]).into_iter().enumerate() {
+            let allowed = allowed(field);
+            let value = loop {
+                let typed = self.read(&format!("{} {allowed}", path.join("."))).await?;
+                if number == 0 && typed.trim_start().starts_with('{') {
+                    return Some(typed);
+                }
+                match field_value(field, &typed) {
+                    Some(value) => break value,
+                    None => self.write(&without_controls(
+                        &(self.phrases.fill("person-invalid", json!({"allowed": allowed})) + "\n"),
+                    )),
+                }
+            };
+            *path.iter().fold(&mut filled, |object, &key| &mut object[key]) = value;
+        }
+        Some(filled.to_string())
+    }
+}
+
+fn leaves<'a>(schema: &'a Value, path: &[&'a str]) -> Vec<(Vec<&'a str>, &'a Value)> {
+    match schema["properties"].as_object() {
+        Some(fields) => {
+            fields.iter().flat_map(|(name, field)| leaves(field, &[path, &[name.as_str()]].concat())).collect()
+        }
+        None => vec![(path.to_vec(), schema)],
+    }
+}
+
+fn allowed(field: &Value) -> String {
+    match (field["enum"].as_array().map(Vec::as_slice), field["type"].as_str()) {
+        (Some([first @ Value::Number(_), .., last]), _) => format!("({first}–{last})"),
+        (Some(options), _) => {
+            let name = |option: &Value| option.as_str().map_or_else(|| option.to_string(), str::to_owned);
+            format!("({})", options.iter().map(name).collect::<Vec<_>>().join(" | "))
+        }
+        (None, Some("boolean")) => "(true | false)".into(),
+        (None, Some("number" | "integer")) => format!("({}–{})", field["minimum"], field["maximum"]),
+        _ => String::new(),
+    }
+}
+
+/// An option may be cut short, as long as only one begins that way.
+fn field_value(field: &Value, typed: &str) -> Option<Value> {
+    let narrow = |letter: char| {
+        if ('！'..='～').contains(&letter) { char::from((letter as u32 - 0xfee0) as u8) } else { letter }
+    };
+    let plain = typed.trim().chars().map(narrow).collect::<String>().to_lowercase();
+    let value = match (field["type"].as_str()?, field["enum"].as_array()) {
+        ("string", Some(options)) => {
+            let mut begun =
+                options.iter().filter(|option| option.as_str().is_some_and(|it| it.to_lowercase().starts_with(&plain)));
+            begun.next().filter(|_| begun.next().is_none())?.clone()
+        }
+        ("integer", _) => plain.parse::<i64>().ok()?.into(),
+        ("number", _) => serde_json::Number::from_f64(plain.parse().ok()?)?.into(),
+        ("boolean", _) => plain.parse::<bool>().ok()?.into(),
+        _ => typed.into(),
+    };
+    let bound = |name: &str| field[name].as_f64().zip(value.as_f64());
+    let is_allowed = field["enum"].as_array().is_none_or(|options| options.contains(&value))
+        && bound("minimum").is_none_or(|(least, number)| number >= least)
+        && bound("maximum").is_none_or(|(most, number)| number <= most);
+    is_allowed.then_some(value)
+}
+
+#[async_trait]
+impl ChatModel for Person {
+    async fn chat(&self, request: ChatRequest<'_>) -> Result<Reply, Fault> {
+        self.catch_up(&request);
+        let text = match request.form {
+            Some(form) => self.form(&form.schema).await,
+            None => self.speech(request.max_tokens).await,
+        };
+        self.write("\n");
+        let text = text.ok_or_else(|| Fault::unbilled(FaultKind::Left, "the input ended"))?;
+        Ok(Reply { text, ..Reply::default() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_takes_only_what_its_schema_allows() {
+        let choice = json!({"type": "string", "enum": ["same", "stronger"]});
+        let share = json!({"type": "number", "minimum": 0, "maximum": 1});
+        let turn = json!({"type": "integer", "enum": [0, 1]});
+        for (field, typed, expected) in [
+            (&choice, "Sa", Some(json!("same"))),
+            (&choice, "s", None),
+            (&share, "０．５", Some(json!(0.5))),
+            (&share, "80", None),
+            (&share, "NaN", None),
+            (&turn, "1", Some(json!(1))),
+            (&turn, "2", None),
+        ] {
+            assert_eq!(field_value(field, typed), expected, "{typed}");
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Shows a run as it goes: one match as it is spoken, many as a bar.
+
+use std::{
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use dohyo_arena::{Arena, Phrases, Progress, Watcher, document::without_controls};
+use dohyo_duel::step;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::output;
+
+/// Where no bar can be drawn, as in a log, a line is written this often at most.
+const LOG_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Display {
+    Live,
+    Bar,
+    /// Only downloads and warnings.
+    Quiet,
+}
+
+pub struct Screen {
+    display: Display,
+    arena: Arena,
+    phrases: Phrases,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    bar: Option<ProgressBar>,
+    last_logged: Option<(Instant, String)>,
+    /// The label of the speech under way, and what of it is on the screen.
+    speech: Option<(String, String)>,
+}
+
+impl State {
+    fn advance(&mut self, template: &str, done: u64, total: u64, message: String) {
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            ProgressBar::new(total).with_style(style.progress_chars("━╸ "))
+        });
+        bar.set_position(done);
+        if bar.is_hidden() {
+            let line = format!("{done}/{total} {message}");
+            let is_due = |(at, last): &(Instant, String)| *last != line && (done == total || at.elapsed() > LOG_EVERY);
+            if self.last_logged.as_ref().is_none_or(is_due) {
+                output::aside(&line);
+                self.last_logged = Some((Instant::now(), line));
+            }
+        }
+        bar.set_message(without_controls(&message));
+    }
+
+    fn clear_bar(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn aside(&self, line: &str) {
+        match &self.bar {
+            Some(bar) => bar.suspend(|| output::aside(line)),
+            None => output::aside(line),
+        }
+    }
+
+    fn speak(&mut self, piece: &str) {
+        let Some((label, shown)) = &mut self.speech else { return };
+        let piece = if shown.is_empty() { piece.trim_start() } else { piece };
+        if shown.is_empty() && !piece.is_empty() {
+            output::text(&format!("{}\n  ", output::label(label)));
+        }
+        output::text(&output::indent(piece));
+        shown.push_str(piece);
+    }
+}
+
+impl Screen {
+    pub fn new(display: Display, arena: Arena, phrases: Phrases) -> Screen {
+        Screen { display, arena, phrases, state: Mutex::default() }
+    }
+
+    /// Ends a speech that was partly shown and will not stand as it is.
+    fn take_back(&self, state: &mut State) {
+        if let Some((_, shown)) = state.speech.as_mut().filter(|(_, shown)| !shown.is_empty()) {
+            shown.clear();
+            output::text(&format!("\n{}\n\n", self.phrases.say("duel-said-again")));
+        }
+    }
+
+    fn follow_live(&self, state: &mut State, progress: Progress<'_>) {
+        match progress {
+            Progress::Asking { number, ask } if ask.step == step::SPEECH => {
+                state.speech = Some((format!("[{number}] {}", ask.seat), String::new()));
+            }
+            Progress::Asking { ask, .. } => {
+                output::aside(&self.phrases.fill(&format!("duel-step-{}", ask.step), json!({"seat": ask.seat})));
+            }
+            Progress::Speaking(piece) => state.speak(piece),
+            Progress::Played(played) => {
+                let Some((_, shown)) = &state.speech else { return };
+                let said = played.text.trim();
+                match said.strip_prefix(shown.trim_end()).map(|_| said.get(shown.len()..).unwrap_or_default()) {
+                    Some(rest) => state.speak(rest),
+                    None => {
+                        self.take_back(state);
+                        state.speak(said);
+                    }
+                }
+                state.speech = None;
+                output::text("\n\n");
+            }
+            Progress::Finished => {
+                self.take_back(state);
+                output::aside("");
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Watcher for Screen {
+    fn see(&self, progress: Progress<'_>) {
+        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        match progress {
+            Progress::Downloading { file, done, total } => {
+                state.advance("{msg} {wide_bar} {bytes}/{total_bytes} {eta}", done, total, file.to_owned());
+                if done >= total {
+                    state.clear_bar();
+                }
+            }
+            Progress::Warning(warning) => state.aside(&format!("warning: {warning}")),
+            Progress::Retrying(cause) => {
+                self.take_back(state);
+                state.aside(&format!("trying again: {cause}"));
+            }
+            Progress::Started { run } => {
+                state.clear_bar();
+                output::aside(&self.phrases.fill("run-title", json!({"run": run})));
+            }
+            Progress::Standing { done, planned, spent } if self.display == Display::Bar => {
+                let spent = self.phrases.fill("run-cost", json!({"cost": self.arena.settings().show_money(spent)}));
+                state.advance("{wide_bar} {pos}/{len}  {msg}  {elapsed}", done, planned, spent);
+            }
+            _ if self.display == Display::Live => self.follow_live(state, progress),
+            Progress::Finished => state.clear_bar(),
+            _ => {}
+        }
+    }
+
+    fn wants_live_text(&self) -> bool {
+        self.display == Display::Live
+    }
+}

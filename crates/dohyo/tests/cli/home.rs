@@ -1,0 +1,150 @@
+//! A fresh home folder, and the binary run in it.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+};
+
+use serde_json::Value;
+
+use crate::provider::Provider;
+
+pub const KEY: &str = "sk-test-0123456789abcdef";
+
+/// Two turns and two verdicts: four calls.
+pub const SHORT_DUEL: &str = "duel lab/a lab/b --turns 2 --no-interview";
+
+pub struct Home(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(child: Child) -> Ran {
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code(), out, err }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Ran {
+        assert_eq!(self.code, Some(code), "{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}\n{}", self.out, self.err))
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+pub fn dollars(amount: &Value) -> f64 {
+    amount.as_str().unwrap().parse().unwrap()
+}
+
+pub struct Exported {
+    pub transcript: Value,
+    pub sidecar: Value,
+    pub verdicts: Value,
+    pub markdown: String,
+}
+
+impl Home {
+    pub fn with_settings(settings: &str) -> Home {
+        let home = Home(tempfile::tempdir().unwrap());
+        home.write("dohyo.toml", settings);
+        home
+    }
+
+    pub fn at(provider: &Provider) -> Home {
+        Home::tuned(provider, "")
+    }
+
+    /// The models `lab/a`, `lab/b` and `lab/c`, at $1 in and $2 out. `more` continues the provider's table.
+    pub fn tuned(provider: &Provider, more: &str) -> Home {
+        let prices =
+            ["a", "b", "c"].map(|it| format!("[models.'lab/{it}']\ninput_price = 1\noutput_price = 2\n")).concat();
+        Home::with_settings(&format!(
+            "{prices}[providers.lab]\nbase_url = '{}'\napi_key_env = 'LAB_KEY'\n{more}",
+            provider.url
+        ))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Splits `line` at spaces, apart from those between single quotes.
+    pub fn command(&self, line: &str) -> Command {
+        let words = line.split('\'').enumerate().flat_map(|(at, part)| match at % 2 {
+            0 => part.split_whitespace().collect(),
+            _ => vec![part],
+        });
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dohyo"));
+        command.args(words).current_dir(self.0.path()).env("DOHYO_HOME", self.0.path());
+        command.env("LAB_KEY", KEY).env("LC_ALL", "C").env("NO_PROXY", "127.0.0.1");
+        for variable in
+            ["DOHYO_DATABASE", "OPENROUTER_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "TYPESAFE_API_KEY"]
+        {
+            command.env_remove(variable);
+        }
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn spawn(&self, line: &str) -> Child {
+        self.command(line).spawn().unwrap()
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.run_typing(line, "")
+    }
+
+    pub fn run_typing(&self, line: &str, typed: &str) -> Ran {
+        let mut child = self.spawn(line);
+        let _ = child.stdin.take().unwrap().write_all(typed.as_bytes());
+        Ran::of(child)
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str, code: i32) -> Value {
+        self.run(&format!("--json {line}")).exits(code).json()
+    }
+
+    /// The newest run's matches.
+    pub fn export(&self) -> Vec<Exported> {
+        let read = |folder: &Value| {
+            let text = |name: &str| std::fs::read_to_string(self.path(folder.as_str().unwrap()).join(name)).unwrap();
+            let [transcript, sidecar, verdicts] = ["transcript.json", "sidecar.json", "verdicts.json"]
+                .map(|name| serde_json::from_str(&text(name)).unwrap());
+            Exported { transcript, sidecar, verdicts, markdown: text("match.md") }
+        };
+        self.json("export --to out", 0)["folders"].as_array().unwrap().iter().map(read).collect()
+    }
+
+    pub fn any_file_holds(&self, text: &str) -> bool {
+        fn holds(path: &Path, text: &str) -> bool {
+            match std::fs::read_dir(path) {
+                Ok(entries) => entries.flatten().any(|entry| holds(&entry.path(), text)),
+                Err(_) => std::fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(text)),
+            }
+        }
+        holds(self.0.path(), text)
+    }
+}

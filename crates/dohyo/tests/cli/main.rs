@@ -1,0 +1,9 @@
+//! The built binary against a provider on loopback. One test binary, because each takes long to link.
+
+mod duel;
+mod embedded;
+mod faults;
+mod home;
+mod money;
+mod provider;
+mod settings;
