@@ -63,7 +63,7 @@ fn an_alias_takes_price_cutoff_and_identity_from_the_list() {
     home.write("list.json", price_list().to_string());
     let run = home.json("duel lab/x lab/y --turns 2 --no-interview", 0);
     assert_eq!(run["cost_usd"], "0.00112");
-    assert_has(&home.run("report").out, &["Control", "2026-02-28", "0.17 JPY"]);
+    assert_has(&home.run("report").out, &["Control", "2026-02-28", "0.174 JPY"]);
 }
 
 #[test]
