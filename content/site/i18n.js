@@ -23,10 +23,12 @@ export function preferredLanguage() {
 /**
  * Loads a language's strings. On failure the current language stays.
  * @param {string} code
+ * @param {string[]} [sets] The files to merge, each named without its language.
  * @returns {Promise<void>}
  */
-export async function loadLanguage(code) {
-  strings = await api(`/assets/strings-${code}.json`);
+export async function loadLanguage(code, sets = ["strings"]) {
+  const files = await Promise.all(Array.from(sets, (set) => api(`/assets/${set}-${code}.json`)));
+  strings = Object.assign({}, ...files);
   lang = code;
   document.documentElement.lang = code;
 }
