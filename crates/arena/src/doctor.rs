@@ -1,13 +1,17 @@
 //! Checks settings, keys, prices and models, and goes on past each failure.
 
-use dohyo_game::{Ask, Money, Seat, View};
+use std::collections::BTreeSet;
+
+use dohyo_game::{Ask, Lang, Money, Seat, View};
+use dohyo_twenty::{Question, Word};
 use serde::Serialize;
 
 use crate::{
     Arena, Audience, Result,
     gate::{ChatCall, Gate},
-    models::{Contestant, Roster, connect_chat, key_for},
+    models::{Backing, Contestant, Roster, connect_chat, key_for},
     pocket::Pocket,
+    twenty::{Answerer, Case},
 };
 
 /// For each model. A greeting costs a small share of this even from the dearest.
@@ -59,8 +63,10 @@ impl Arena {
                 (None, Ok(_)) => {}
             }
         }
-        let names: Vec<&String> =
-            if named.is_empty() { self.settings.models.keys().collect() } else { named.iter().collect() };
+        let twenty = &self.settings.twenty;
+        let in_settings = self.settings.models.keys().chain(&twenty.model).chain(&twenty.reviewer);
+        let names: BTreeSet<&String> = if named.is_empty() { in_settings.collect() } else { named.iter().collect() };
+        checkup.add("answerer", Health::Ok, format!("twenty questions is answered by {}", self.answerer_name(None)));
         let mut roster = Roster::new(self)?;
         for name in names {
             let who = match roster.resolve(name).await {
@@ -89,6 +95,9 @@ impl Arena {
     }
 
     async fn greet(&self, who: &Contestant, gate: &Gate, pocket: &Pocket) -> Result<String> {
+        if who.decides() || who.backing == Backing::Embedded {
+            return self.quiz(who, gate, pocket).await;
+        }
         let model = connect_chat(self, who, &gate.audience).await?;
         let mut view = View::new("Be brief.");
         view.hear("Say hello.");
@@ -99,5 +108,18 @@ impl Arena {
         let record = pocket.pay_for(answered).record;
         let served = record.receipt.served_model.map(|model| format!(" as {model}")).unwrap_or_default();
         Ok(format!("answered{served} in {} ms", record.latency_ms.unwrap_or_default()))
+    }
+
+    async fn quiz(&self, who: &Contestant, gate: &Gate, pocket: &Pocket) -> Result<String> {
+        let (answerer, bank) = (Answerer::connect(self, who.clone(), &gate.audience).await?, self.bank().await?);
+        let word = Word { facts: "Cats purr.".into(), ..Word::without_sheet("cat", Lang::En) };
+        let question = Question::new("Does it purr?", Lang::En)?;
+        let case = Case {
+            uses_pins: false,
+            uses_cache: false,
+            ..Case::new(&bank, &word, &question, self.settings.twenty.thresholds)
+        };
+        let answered = answerer.answer(gate, pocket, &case).await.map_err(|halt| gate.explain(halt))?;
+        Ok(format!("answered \"{}\" to whether a cat purrs", answered.ruling.answer))
     }
 }

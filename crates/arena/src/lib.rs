@@ -1,5 +1,6 @@
 //! Runs games. The command line and the web both call the operations on [`Arena`].
 
+mod consultant;
 pub mod doctor;
 pub mod document;
 pub mod duel;
@@ -10,26 +11,34 @@ pub mod models;
 mod phrases;
 mod pocket;
 mod progress;
+mod reading;
+pub mod rows;
 pub mod run;
 pub mod settings;
 pub mod text_file;
+pub mod twenty;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use dohyo_models::Http;
 use dohyo_store::Store;
 pub use error::{Error, Result};
 pub use phrases::Phrases;
 pub use progress::{Audience, Progress, Watcher};
+pub use reading::Report;
 use settings::Settings;
 
 /// A home folder with its settings and database.
 #[derive(Clone, Debug)]
 pub struct Arena {
     home: PathBuf,
-    settings: std::sync::Arc<Settings>,
+    settings: Arc<Settings>,
     store: Store,
     http: Http,
+    bank: Arc<tokio::sync::Mutex<Option<Arc<twenty::Bank>>>>,
 }
 
 impl Arena {
@@ -50,7 +59,13 @@ impl Arena {
         };
         let store =
             Store::open_sqlite(&file).await.map_err(|error| Error::Failed(format!("{}: {error}", file.display())))?;
-        Ok(Arena { home: home.to_owned(), settings, store, http: Http::for_calls().map_err(Error::Failed)? })
+        Ok(Arena {
+            home: home.to_owned(),
+            settings,
+            store,
+            http: Http::for_calls().map_err(Error::Failed)?,
+            bank: Arc::default(),
+        })
     }
 
     pub fn settings(&self) -> &Settings {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use dohyo_game::Lang;
+use dohyo_twenty::{Answer, Ruling};
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
 use serde_json::Value;
 
@@ -14,9 +15,11 @@ macro_rules! files {
 
 fn files(lang: Lang) -> &'static [&'static str] {
     match lang {
-        Lang::Ja => files!("ja": "runs", "duel"),
-        Lang::En => files!("en": "runs", "duel"),
-        Lang::Es | Lang::Zh | Lang::Ko => &[],
+        Lang::Ja => files!("ja": "runs", "duel", "twenty", "bank"),
+        Lang::En => files!("en": "runs", "duel", "twenty", "bank"),
+        Lang::Es => files!("es": "twenty"),
+        Lang::Zh => files!("zh": "twenty"),
+        Lang::Ko => files!("ko": "twenty"),
     }
 }
 
@@ -67,6 +70,22 @@ impl Phrases {
     pub fn name(self, kind: &str, value: impl serde::Serialize) -> String {
         let value = serde_json::to_value(value).unwrap_or_default();
         self.say(&format!("{kind}-{}", value.as_str().unwrap_or_default()))
+    }
+
+    /// Short enough for a table: a fixed reply goes by its name.
+    pub fn answer_label(self, answer: Answer) -> String {
+        if answer.uses_a_turn() { self.name("answer", answer) } else { answer.to_string() }
+    }
+
+    /// What a player of twenty questions is told.
+    pub fn ruling(self, ruling: &Ruling) -> String {
+        let answer = self.name("answer", ruling.answer);
+        match &ruling.not_the_answer {
+            Some(name) => {
+                format!("{answer}  {}", self.fill("twenty-not-the-answer", serde_json::json!({"name": name})))
+            }
+            None => answer,
+        }
     }
 }
 

@@ -56,8 +56,9 @@ fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
 /// Latin-1 and damaged UTF-8 often decode as Shift_JIS too, but into lone or rare characters and never into kana.
 fn looks_japanese(text: &str) -> bool {
     let is_kana = |letter: char| ('\u{3040}'..='\u{30ff}').contains(&letter);
-    let is_common =
-        |letter: char| SHIFT_JIS.encode(letter.encode_utf8(&mut [0; 4])).0.first().is_some_and(|&lead| (0x81..=0x98).contains(&lead));
+    let is_common = |letter: char| {
+        SHIFT_JIS.encode(letter.encode_utf8(&mut [0; 4])).0.first().is_some_and(|&lead| (0x81..=0x98).contains(&lead))
+    };
     let wide = || text.chars().filter(|letter| !letter.is_ascii());
     wide().filter(|&letter| is_kana(letter) || is_common(letter)).count() * 4 >= wide().count() * 3
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{doctor, duel, runs};
+use crate::commands::{doctor, duel, runs, twenty};
 
 #[derive(Debug, Parser)]
 #[command(name = "dohyo", version, about, after_help = EXIT_STATUSES)]
@@ -41,6 +41,9 @@ pub enum Command {
     Interview(duel::Interview),
     /// Write the duel's prompts and rubric to a folder, to edit
     Prompts(duel::WritePrompts),
+    /// Twenty questions: play, and look after the words and the answerer
+    #[command(subcommand)]
+    Twenty(twenty::Twenty),
     /// Go on with a run that stopped
     Resume(runs::Resume),
     /// List the runs, newest first

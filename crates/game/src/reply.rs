@@ -44,7 +44,7 @@ impl Fields {
         })
     }
 
-    fn number(&self, key: &str) -> Option<f64> {
+    pub fn number(&self, key: &str) -> Option<f64> {
         match self.0.get(key)? {
             Value::String(digits) => digits.trim().parse().ok(),
             other => other.as_f64(),
@@ -67,6 +67,11 @@ impl Fields {
     pub fn text(&self, key: &str) -> Result<String, String> {
         let text = self.0.get(key).and_then(Value::as_str);
         text.map(str::to_owned).ok_or_else(|| format!("`{key}` must be a string"))
+    }
+
+    pub fn texts(&self, key: &str) -> Result<Vec<String>, String> {
+        let texts = self.0.get(key).and_then(|list| serde_json::from_value(list.clone()).ok());
+        texts.ok_or_else(|| format!("`{key}` must be a list of strings"))
     }
 
     pub fn object(&self, key: &str) -> Result<Fields, String> {

@@ -4,12 +4,14 @@ mod chat;
 mod chat_template;
 mod decoder;
 mod decoder_config;
+mod encoders;
 mod grammar;
 mod hub;
 mod model_files;
 mod sampler;
 
 pub use chat::LocalChat;
+pub use encoders::{Embedder, Reasoner, VectorTable};
 pub use hub::{DownloadProgress, Hub};
 pub use model_files::ModelFiles;
 

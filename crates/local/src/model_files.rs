@@ -75,8 +75,9 @@ impl<'a> ModelFiles<'a> {
 
     pub(crate) async fn tokenizer(&self) -> Result<Tokenizer> {
         let path = self.require("tokenizer.json").await?;
-        let mut tokenizer =
-            Tokenizer::from_file(path).map_err(|error| self.unusable(format!("tokenizer.json: {error}")))?;
+        // A large vocabulary takes a second to read.
+        let read = crate::compute(move || Ok(Tokenizer::from_file(path))).await?;
+        let mut tokenizer = read.map_err(|error| self.unusable(format!("tokenizer.json: {error}")))?;
         tokenizer.with_padding(None).with_truncation(None)?;
         Ok(tokenizer)
     }

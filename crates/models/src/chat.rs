@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use dohyo_game::{Form, Money, View};
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, split_thinking};
+use crate::{Fault, Odds, split_thinking};
 
 /// Receives a reply's visible text while it is being written.
 pub type TextSink<'a> = &'a (dyn Fn(&str) + Sync);
@@ -21,6 +21,8 @@ pub struct ChatRequest<'a> {
     pub user: &'a str,
     /// With a sink, the reply is streamed.
     pub sink: Option<TextSink<'a>>,
+    /// Asks for log-probabilities, which a server may not have.
+    pub wants_odds: bool,
 }
 
 #[async_trait]
@@ -33,6 +35,7 @@ pub struct Reply {
     /// The visible text, with any reasoning taken out.
     pub text: String,
     pub receipt: Receipt,
+    pub odds: Odds,
 }
 
 impl Reply {
@@ -40,7 +43,7 @@ impl Reply {
     pub fn from_raw(raw: &str, mut receipt: Receipt) -> Reply {
         let (text, thinking) = split_thinking(raw);
         receipt.reasoning.push_str(&thinking);
-        Reply { text, receipt }
+        Reply { text, receipt, odds: Odds::default() }
     }
 }
 

@@ -3,10 +3,12 @@
 
 mod anthropic;
 mod chat;
+mod decisions;
 mod endpoint;
 mod fault;
 mod http;
 mod listing;
+mod odds;
 mod openai;
 mod price;
 mod thinking;
@@ -14,10 +16,12 @@ mod thinking;
 use std::sync::Arc;
 
 pub use chat::{ChatModel, ChatRequest, Receipt, Reply, TextSink, Usage};
+pub use decisions::DecisionModel;
 pub use endpoint::{Api, ApiKey, Dialect, Effort, Endpoint, MaxTokensField, Tuning};
 pub use fault::{Billing, Fault, FaultKind};
 pub use http::{Http, describe};
 pub use listing::{Listing, ModelList};
+pub use odds::Odds;
 pub use price::{Price, Rates};
 pub use thinking::{LiveText, split_thinking};
 
@@ -35,4 +39,14 @@ pub fn chat_client(
         Api::Anthropic => Some(Arc::new(anthropic::AnthropicChat::new(link, model, tuning))),
         Api::Decisions => None,
     }
+}
+
+pub fn decision_client(
+    http: &Http,
+    endpoint: &Endpoint,
+    key: Option<ApiKey>,
+    model: &str,
+    tuning: &Tuning,
+) -> DecisionModel {
+    DecisionModel::new(http.link(endpoint, key), endpoint, model, tuning)
 }

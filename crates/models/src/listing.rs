@@ -13,6 +13,8 @@ pub struct Listing {
     pub knowledge_cutoff: Option<String>,
     pub pricing: Price,
     reasoning: Option<Reasoning>,
+    #[serde(default)]
+    architecture: Value,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -25,6 +27,10 @@ impl Listing {
     /// What never changes, whatever variant or alias names the model.
     pub fn identity(&self) -> &str {
         self.canonical_slug.as_deref().filter(|slug| !slug.is_empty()).unwrap_or(&self.id)
+    }
+
+    pub fn is_decision_model(&self) -> bool {
+        self.architecture["output_modalities"].as_array().is_some_and(|kinds| kinds.contains(&"decisions".into()))
     }
 
     pub fn reasons_unasked(&self) -> bool {

@@ -7,8 +7,8 @@ use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
 use crate::{
-    Billing, ChatModel, ChatRequest, Dialect, Endpoint, Fault, FaultKind, LiveText, MaxTokensField, Receipt, Reply,
-    Tuning, Usage,
+    Billing, ChatModel, ChatRequest, Dialect, Endpoint, Fault, FaultKind, LiveText, MaxTokensField, Odds, Receipt,
+    Reply, Tuning, Usage,
     http::{self, Link, cost_of, count_of, header, text_of},
 };
 
@@ -21,6 +21,7 @@ pub(crate) struct OpenAiChat {
     sends_seed: AtomicBool,
     sends_user: AtomicBool,
     sends_max_tokens: AtomicBool,
+    sends_logprobs: AtomicBool,
 }
 
 impl OpenAiChat {
@@ -32,6 +33,7 @@ impl OpenAiChat {
             tuning: tuning.clone(),
             sends_seed: true.into(),
             sends_user: true.into(),
+            sends_logprobs: true.into(),
             sends_max_tokens: (endpoint.max_tokens_field == MaxTokensField::MaxTokens).into(),
         }
     }
@@ -56,6 +58,10 @@ impl OpenAiChat {
         if let Some(form) = request.form {
             let schema = json!({"name": form.name, "strict": true, "schema": form.schema});
             body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+        }
+        if request.wants_odds && self.sends_logprobs.load(Relaxed) {
+            body["logprobs"] = true.into();
+            body["top_logprobs"] = 5.into();
         }
         if request.sink.is_some() {
             body["stream"] = true.into();
@@ -83,11 +89,13 @@ impl OpenAiChat {
             |name: &str| ['\'', '"', '`'].iter().any(|mark| fault.message.contains(&format!("{mark}{name}{mark}")));
         let fields = [
             ("max_tokens", &self.sends_max_tokens, fault.message.contains("max_completion_tokens")),
+            ("logprobs", &self.sends_logprobs, fault.message.to_lowercase().contains("logprob")),
             ("seed", &self.sends_seed, quotes("seed")),
             ("user", &self.sends_user, quotes("user") && !fault.message.contains("role")),
         ];
         let rejected = fields.iter().find(|(name, _, named)| *named && !sent[name].is_null());
-        fault.kind == FaultKind::Rejected
+        // OpenAI says that log-probabilities are not allowed with a 403.
+        [FaultKind::Rejected, FaultKind::Denied].contains(&fault.kind)
             && rejected.is_some_and(|(name, flag, _)| {
                 flag.store(false, Relaxed);
                 !self.tuning.extra.contains_key(*name)
@@ -111,8 +119,12 @@ impl ChatModel for OpenAiChat {
             }
         };
         let headers = response.headers().clone();
-        let mut draft =
-            Draft { text: LiveText::new(request.sink), receipt: Receipt::default(), refusal: String::new() };
+        let mut draft = Draft {
+            text: LiveText::new(request.sink),
+            receipt: Receipt::default(),
+            refusal: String::new(),
+            odds: Odds::default(),
+        };
         let outcome = if http::is_stream(&response) {
             self.link.events(response, |chunk| draft.take(&chunk, "delta")).await.and_then(|()| {
                 let finished = draft.receipt.finish_reason.is_some();
@@ -128,7 +140,7 @@ impl ChatModel for OpenAiChat {
         draft.take_gateway_headers(&headers);
         let had_output =
             !draft.text.raw().is_empty() || draft.receipt.usage.is_some() || draft.receipt.shows_reasoning();
-        let Reply { text, receipt } = self.link.reply(draft.text.raw(), draft.receipt);
+        let Reply { text, receipt, .. } = self.link.reply(draft.text.raw(), draft.receipt);
         match outcome {
             Err(fault) if had_output || fault.billing == Billing::Unknown => Err(fault.after_output(receipt)),
             Err(fault) => Err(Fault { retry_after: http::retry_after(&headers), ..fault }),
@@ -138,7 +150,7 @@ impl ChatModel for OpenAiChat {
             Ok(()) if matches!(receipt.finish_reason.as_deref(), Some("content_filter" | "refusal")) => {
                 Err(Fault::billed(FaultKind::Refused, "refused by a content filter", receipt))
             }
-            Ok(()) => Ok(Reply { text, receipt }),
+            Ok(()) => Ok(Reply { text, receipt, odds: draft.odds }),
         }
     }
 }
@@ -148,6 +160,7 @@ struct Draft<'a> {
     text: LiveText<'a>,
     receipt: Receipt,
     refusal: String,
+    odds: Odds,
 }
 
 impl Draft<'_> {
@@ -162,6 +175,7 @@ impl Draft<'_> {
                 .for_each(|block| self.text.push(block["text"].as_str().unwrap_or_default())),
             _ => {}
         }
+        self.odds.extend(&choice["logprobs"]);
         let receipt = &mut self.receipt;
         let reasoning =
             [&message["reasoning"], &message["reasoning_content"], &message["reasoning_details"][0]["text"]];

@@ -7,6 +7,8 @@ macro_rules! commit {
     };
 }
 
+mod answers;
+mod bank;
 mod error;
 mod journal;
 mod leases;
@@ -16,6 +18,8 @@ mod writer;
 
 use std::path::Path;
 
+pub use answers::{Asked, Slot};
+pub use bank::{AliasCandidate, StoredPin};
 pub use error::{Result, StoreError};
 pub use journal::{Reservation, Reserved, Settlement, StoredCall};
 pub use leases::{Admission, Holder, Lease, MatchState};

@@ -6,7 +6,8 @@ use sqlx::{AnyConnection, Connection};
 
 use crate::{Result, StoreError};
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/001_journal.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/001_journal.sql"), include_str!("../migrations/002_twenty.sql")];
 
 pub(crate) async fn bring_up_to_date(db: &mut AnyConnection) -> Result<()> {
     if pending(db).await?.is_empty() {

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use dohyo_game::hand_over;
 use serde_json::{Map, Value, json};
 
 use super::{DuelResult, result::SeatResult};
-use crate::{Arena, Phrases, Result, run::Selection, text_file};
-
-const FORMAT: u32 = 1;
+use crate::{
+    Arena, Phrases, Result,
+    reading::{EXPORT_FORMAT, Exported},
+    run::Selection,
+};
 
 fn verdicts(duel: &DuelResult) -> Value {
     let blind = |seat: &SeatResult| {
@@ -20,7 +21,7 @@ fn verdicts(duel: &DuelResult) -> Value {
         entry
     };
     json!({
-        "format": FORMAT,
+        "format": EXPORT_FORMAT,
         "match": duel.id,
         "complete": duel.complete,
         "players": duel.players.each_ref().map(blind),
@@ -33,7 +34,7 @@ fn sidecar(selection: &Selection, duel: &DuelResult) -> Value {
     let seats: Map<String, Value> =
         duel.seats().map(|seat| (seat.seat.name().to_owned(), json!(seat.occupant))).collect();
     json!({
-        "format": FORMAT,
+        "format": EXPORT_FORMAT,
         "match": duel.id,
         "run": selection.run_id(),
         "complete": duel.complete,
@@ -52,22 +53,22 @@ fn sidecar(selection: &Selection, duel: &DuelResult) -> Value {
 }
 
 impl Arena {
-    /// Returns the folders written: one for each selected match that has begun.
-    pub async fn export_duels(&self, selection: &Selection, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
+    pub(crate) async fn export_duels(
+        &self,
+        selection: &Selection,
+        to: &Path,
+        phrases: Phrases,
+    ) -> Result<Vec<PathBuf>> {
         let mut folders = Vec::new();
         for stored in self.begun_matches(selection).await? {
             let duel = self.duel_result(selection, &stored).await?;
-            let transcript = duel.transcript.iter().map(hand_over).collect::<std::result::Result<Vec<_>, _>>()?;
-            let folder = to.join(&duel.id);
-            for (name, content) in [
-                ("transcript.json", json!(transcript)),
-                ("sidecar.json", sidecar(selection, &duel)),
-                ("verdicts.json", verdicts(&duel)),
-            ] {
-                text_file::write(&folder.join(name), &format!("{content:#}\n"))?;
-            }
-            text_file::write(&folder.join("match.md"), &self.tell_duel(selection, &duel, phrases)?.markdown())?;
-            folders.push(folder);
+            let exported = Exported {
+                sidecar: sidecar(selection, &duel),
+                verdicts: verdicts(&duel),
+                article: self.tell_duel(selection, &duel, phrases)?,
+                transcript: duel.transcript,
+            };
+            folders.push(exported.write(to.join(&stored.id))?);
         }
         Ok(folders)
     }

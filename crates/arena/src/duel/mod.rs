@@ -21,6 +21,7 @@ use crate::{
 fn settings_of(selection: &Selection) -> Result<&DuelSettings> {
     match &selection.plan.game {
         Game::Duel(settings) => Ok(settings),
+        _ => Err(Error::Usage(format!("{} is not a run of duels", selection.run_id()))),
     }
 }
 
@@ -40,8 +41,9 @@ impl Arena {
             let run = selection.run_id();
             return Err(Error::Usage(format!("name one finished match; `dohyo report {run}` lists them")));
         };
+        let settings = settings_of(selection)?.clone();
         let setup: Setup = serde_json::from_value(stored.setup.clone())?;
-        let duel = Duel::new(Arc::new(Script::new(settings_of(selection)?.clone())?), setup.terms()?);
+        let duel = Duel::new(Arc::new(Script::new(settings)?), setup.terms()?);
         let runner = Runner::reconnect(self, selection, audience).await?;
         let ask = |moves: &[_]| duel.follow_up(moves, player, question).map_err(|error| Error::Usage(error.0));
         let answered = runner.add_move(stored, ask).await?;

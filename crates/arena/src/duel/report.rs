@@ -96,7 +96,6 @@ impl Arena {
                 document.add(Block::Note(phrases.say("duel-style-caveat")));
             }
         }
-        document.append(self.tell_run(&report.summary.listing, phrases));
         Ok(document)
     }
 }

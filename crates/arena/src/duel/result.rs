@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::settings_of;
 use crate::{
     Arena, Result,
-    gate::{CallRecord, Outcome},
+    gate::{Outcome, PaidCall},
     models::Contestant,
     run::{Selection, Setup},
 };
@@ -62,14 +62,6 @@ pub struct SlowestTurn {
     pub turn: usize,
     pub speaker: Seat,
     pub latency_ms: u64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct PaidCall {
-    #[serde(flatten)]
-    pub record: CallRecord,
-    pub reserved_usd: Money,
-    pub cost_usd: Money,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -146,10 +138,7 @@ impl Arena {
     pub(super) async fn duel_result(&self, selection: &Selection, stored: &StoredMatch) -> Result<DuelResult> {
         let setup: Setup = serde_json::from_value(stored.setup.clone())?;
         let record = Record::of(settings_of(selection)?, &self.store.moves(&stored.id).await?)?;
-        let calls = self.store.calls::<CallRecord>(&stored.id).await?.into_iter();
-        let calls: Vec<PaidCall> = calls
-            .map(|call| PaidCall { record: call.backstage, reserved_usd: call.reserved, cost_usd: call.charged })
-            .collect();
+        let calls = self.paid_calls(&stored.id).await?;
         let who = |seat: &Seat| selection.plan.occupant(&setup, seat).map(|(_, who)| who);
         let seat_result = |seat: Seat, verdict: &Judgement, exchanges: &[Exchange]| -> Result<SeatResult> {
             Ok(SeatResult {

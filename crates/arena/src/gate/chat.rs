@@ -39,7 +39,15 @@ impl Gate {
         let mut answered = self
             .call(purse, call, |Try { max_tokens, variation }| {
                 let seed = seed.wrapping_add(variation.wrapping_mul(0x9e37_79b9));
-                let request = ChatRequest { view: &ask.view, max_tokens, form: ask.form.as_ref(), seed, user, sink };
+                let request = ChatRequest {
+                    view: &ask.view,
+                    max_tokens,
+                    form: ask.form.as_ref(),
+                    seed,
+                    user,
+                    sink,
+                    wants_odds: false,
+                };
                 Box::pin(async move { as_move(ask, model.chat(request).await) })
             })
             .await?;
@@ -52,7 +60,7 @@ impl Gate {
 
 /// A blank or refused verdict is the rules' to judge. A blank speech is no move at all.
 fn as_move(ask: &Ask, outcome: Result<Reply, Fault>) -> Result<(String, Receipt), Fault> {
-    let Reply { text, receipt } = match outcome {
+    let Reply { text, receipt, .. } = match outcome {
         Err(Fault { kind: FaultKind::Refused, billing: Billing::Metered(receipt), .. }) if ask.form.is_some() => {
             return Ok((String::new(), *receipt));
         }

@@ -17,7 +17,7 @@ use dohyo_models::{Billing, Dialect, Fault, FaultKind, Receipt};
 use futures::future::BoxFuture;
 use jiff::Timestamp;
 pub(crate) use learned::Learned;
-pub use record::{CallRecord, Outcome};
+pub use record::{CallRecord, Outcome, PaidCall};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Audience, Error, Progress, models::Contestant};
@@ -40,6 +40,8 @@ pub(crate) enum Halt {
         on_retry: bool,
     },
     LeaseLost,
+    /// The embedded answerer has as much as it can take.
+    Busy,
     Fault(String),
     Broken(Error),
 }
@@ -124,6 +126,7 @@ impl Gate {
             Halt::OverCap { on_retry: true } => "the cap cannot pay for another try".into(),
             Halt::OverCap { on_retry: false } => "the cap cannot pay for the next call".into(),
             Halt::LeaseLost => "another process has taken the match over".into(),
+            Halt::Busy => "the embedded answerer is busy".into(),
             Halt::Fault(reason) => reason,
             Halt::Broken(error) => return error,
         })

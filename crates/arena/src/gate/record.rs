@@ -3,6 +3,8 @@ use dohyo_models::Receipt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::{Arena, Result};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
@@ -51,5 +53,22 @@ impl CallRecord {
             fault: None,
             cut_text: None,
         }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PaidCall {
+    #[serde(flatten)]
+    pub record: CallRecord,
+    pub reserved_usd: Money,
+    pub cost_usd: Money,
+}
+
+impl Arena {
+    pub(crate) async fn paid_calls(&self, match_id: &str) -> Result<Vec<PaidCall>> {
+        let calls = self.store.calls::<CallRecord>(match_id).await?.into_iter();
+        Ok(calls
+            .map(|call| PaidCall { record: call.backstage, reserved_usd: call.reserved, cost_usd: call.charged })
+            .collect())
     }
 }

@@ -26,6 +26,7 @@ pub(crate) async fn connect_chat(arena: &Arena, who: &Contestant, audience: &Aud
             client.ok_or_else(|| Error::Usage(format!("{} is a decision model, which cannot talk", who.name)))
         }
         Backing::Local { model } => load_local(model, &who.tuning, audience).await,
+        Backing::Embedded => Err(Error::Usage(format!("{} cannot talk", who.name))),
         Backing::Person => audience.person.clone().ok_or_else(|| Error::Usage("no person can take a seat here".into())),
     }
 }

@@ -16,6 +16,8 @@ pub enum Backing {
     Local {
         model: String,
     },
+    /// The keyless answerer of twenty questions.
+    Embedded,
     Person,
 }
 
@@ -47,6 +49,10 @@ impl Contestant {
             Backing::Hosted { endpoint, .. } => Some(endpoint),
             _ => None,
         }
+    }
+
+    pub(crate) fn decides(&self) -> bool {
+        self.endpoint().is_some_and(|endpoint| endpoint.api == dohyo_models::Api::Decisions)
     }
 
     pub(crate) fn speaks(&self, dialect: Dialect) -> bool {

@@ -13,6 +13,9 @@ pub(crate) use roster::Roster;
 /// The name that seats a person.
 pub const HUMAN: &str = "human";
 
+/// The name of the embedded answerer.
+pub const EMBEDDED: &str = "local";
+
 /// The embedded models that play when none is named.
 pub const DEFAULT_MODELS: [&str; 2] =
     ["local/HuggingFaceTB/SmolLM2-360M-Instruct", "local/HuggingFaceTB/SmolLM2-135M-Instruct"];

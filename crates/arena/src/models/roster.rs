@@ -7,7 +7,7 @@ use dohyo_models::{Api, Dialect, Effort, Listing, Price, Rates, Tuning};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use serde_json::json;
 
-use super::{Backing, Contestant, HUMAN, family::family_of, price_list::PriceList};
+use super::{Backing, Contestant, EMBEDDED, HUMAN, family::family_of, price_list::PriceList};
 use crate::{
     Arena, Error, Result,
     settings::{Amount, ModelSettings},
@@ -52,21 +52,26 @@ impl<'a> Roster<'a> {
 
     /// For a seat that has to write text.
     pub(crate) async fn resolve_talker(&mut self, name: &str) -> Result<Contestant> {
-        let provider = name.split_once('/').and_then(|(provider, _)| self.arena.settings.providers.get(provider));
-        if provider.is_some_and(|endpoint| endpoint.api == Api::Decisions) {
+        let who = self.resolve(name).await?;
+        if who.backing == Backing::Embedded {
+            return Err(Error::Usage(format!("name an embedded model in full, as in {}", super::DEFAULT_MODELS[0])));
+        }
+        if who.decides() {
             return Err(Error::Usage(format!("{name} is a decision model, which cannot talk")));
         }
-        self.resolve(name).await
+        Ok(who)
     }
 
     pub(crate) async fn resolve(&mut self, name: &str) -> Result<Contestant> {
         let settings = self.arena.settings();
         let own = settings.models.get(name).cloned().unwrap_or_default();
+        let is_bare = [HUMAN, EMBEDDED].contains(&name);
         let (provider, model) =
-            if name == HUMAN { (HUMAN, HUMAN) } else { settings.split_model_name(name).map_err(Error::Usage)? };
-        let backing = match settings.providers.get(provider) {
+            if is_bare { (name, name) } else { settings.split_model_name(name).map_err(Error::Usage)? };
+        let mut backing = match settings.providers.get(provider) {
             Some(endpoint) => Backing::Hosted { endpoint: endpoint.clone(), model: model.to_owned() },
             None if name == HUMAN => Backing::Person,
+            None if name == EMBEDDED => Backing::Embedded,
             None => Backing::Local { model: absolute_if_folder(model) },
         };
         let dialect = settings.providers.get(provider).map(|endpoint| endpoint.dialect);
@@ -78,10 +83,17 @@ impl<'a> Roster<'a> {
         }
         let listing = self.listing(provider, model, &own).filter(|_| !costs_nothing || own.same_as.is_some());
         let listed = listing.map(|it| it.pricing.clone()).filter(Price::is_known);
+        let is_jev = is_jev(provider, model);
+        if let Backing::Hosted { endpoint, .. } = &mut backing
+            && (is_jev || (dialect == Some(Dialect::OpenRouter) && listing.is_some_and(Listing::is_decision_model)))
+        {
+            endpoint.api = Api::Decisions;
+        }
         let (price, price_source) = match (stated, listed, &self.list) {
             (Some(price), ..) => (price, "your settings".to_owned()),
             _ if costs_nothing => (Price::free(), "it runs here".to_owned()),
             (_, Some(price), Some(list)) => (price, list.source.clone()),
+            _ if is_jev => (jev_price(), "TypeSafe's price of December 2026".to_owned()),
             _ => return Err(self.no_price(name, model, &own)),
         };
         if listing.is_some_and(|it| own.reasoning_effort.is_some_and(|effort| !it.accepts(effort))) {
@@ -156,6 +168,19 @@ impl<'a> Roster<'a> {
              For a gateway's alias, same_as = \"author/model\" takes the price from the list."
         ))
     }
+}
+
+fn is_jev(provider: &str, model: &str) -> bool {
+    match provider {
+        "typesafe" => model.starts_with("jev-"),
+        "openrouter" => model.trim_start_matches('~').starts_with("typesafe/jev-"),
+        _ => false,
+    }
+}
+
+/// The default answerer must work with its key alone, even when OpenRouter's list lags or cannot be had.
+fn jev_price() -> Price {
+    Rates { prompt: Some(Decimal::new(42, 9)), completion: Some(Decimal::ZERO), ..Rates::default() }.into()
 }
 
 fn absolute_if_folder(model: &str) -> String {

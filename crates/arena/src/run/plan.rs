@@ -3,16 +3,17 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use dohyo_duel::{Duel, DuelSettings, Player, Script};
-use dohyo_game::{Forecast, Lang, Money, RuleError, Rules, Seat, toml_file::FormatOne};
+use dohyo_game::{Forecast, Money, RuleError, Rules, Seat, toml_file::FormatOne};
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, gate::Learned, models::Contestant};
+use crate::{Result, gate::Learned, models::Contestant, twenty::GuessingSettings};
 
 /// The games, each with the settings that all its matches share.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "name", rename_all = "lowercase")]
 pub enum Game {
     Duel(DuelSettings),
+    Twenty(GuessingSettings),
 }
 
 /// Makes the rules of one match.
@@ -22,12 +23,7 @@ impl Game {
     pub fn name(&self) -> &'static str {
         match self {
             Game::Duel(_) => "duel",
-        }
-    }
-
-    pub fn lang(&self) -> Lang {
-        match self {
-            Game::Duel(settings) => settings.lang,
+            Game::Twenty(_) => "twenty",
         }
     }
 
@@ -36,6 +32,10 @@ impl Game {
             Game::Duel(settings) => {
                 let script = Arc::new(Script::new(settings.clone())?);
                 Ok(Box::new(move |setup| Ok(Box::new(Duel::new(script.clone(), setup.terms::<Player>()?)))))
+            }
+            Game::Twenty(settings) => {
+                let rules = settings.rules();
+                Ok(Box::new(move |_| Ok(Box::new(rules.clone()))))
             }
         }
     }

@@ -9,7 +9,7 @@ use futures::future::try_join_all;
 use tokio::{task::JoinSet, time::MissedTickBehavior};
 
 use super::{
-    RunPlan, Selection,
+    Game, RunPlan, Selection,
     plan::Rulebook,
     presence::Presence,
     table::{Ending, Table},
@@ -18,6 +18,7 @@ use crate::{
     Arena, Audience, Error, Progress, Result,
     gate::{Gate, Learned},
     models::{connect_chat, key_for},
+    twenty::Answerer,
 };
 
 pub(super) const LEASE_TERM: Duration = Duration::from_secs(20);
@@ -27,13 +28,21 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// When this many matches fail with none finishing, the cause is not theirs, and starting more would only spend.
 const FAILURES_IN_A_ROW: u32 = 3;
 
+#[derive(Clone)]
+pub(super) enum Client {
+    Chat(Arc<dyn ChatModel>),
+    /// Works backstage: it knows the secret, and is shown no view.
+    Answerer(Arc<Answerer>),
+}
+
 pub(crate) struct Runner {
     pub(super) run: String,
     pub(super) plan: RunPlan,
+    pub(super) arena: Arena,
     pub(super) store: Store,
     pub(super) gate: Gate,
     /// One for each of the plan's contestants.
-    pub(super) models: Vec<Arc<dyn ChatModel>>,
+    pub(super) models: Vec<Client>,
     pub(super) rulebook: Rulebook,
     pub(super) presence: Presence,
 }
@@ -59,17 +68,21 @@ impl Runner {
         for who in &plan.contestants {
             who.endpoint().map(|endpoint| key_for(endpoint, &who.name)).transpose()?;
         }
-        let mut models: Vec<Arc<dyn ChatModel>> = Vec::new();
+        let mut models: Vec<Client> = Vec::new();
         for who in &plan.contestants {
             let twin =
                 plan.contestants.iter().zip(&models).find(|(other, _)| *other == who).map(|(_, model)| model.clone());
             models.push(match twin {
+                _ if matches!(&plan.game, Game::Twenty(settings) if settings.answerer == models.len()) => {
+                    Client::Answerer(Arc::new(Answerer::connect(arena, who.clone(), audience).await?))
+                }
                 Some(model) => model,
-                None => connect_chat(arena, who, audience).await?,
+                None => Client::Chat(connect_chat(arena, who, audience).await?),
             });
         }
         Ok(Arc::new(Runner {
             run: run.to_owned(),
+            arena: arena.clone(),
             store: arena.store.clone(),
             gate: Gate::new(audience, learned),
             rulebook: plan.game.rulebook()?,

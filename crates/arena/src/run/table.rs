@@ -6,10 +6,10 @@ use async_trait::async_trait;
 use dohyo_game::{Ask, Money, Move, Next, Rules, tokens};
 use dohyo_store::{Admission, Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
 
-use super::{Runner, Setup};
+use super::{Game, Runner, Setup, runner::Client};
 use crate::{
     Error, Progress, Result,
-    gate::{Answered, CallRecord, ChatCall, Halt, Purse},
+    gate::{Answered, CallRecord, ChatCall, Halt, Outcome, Purse},
     ids::draw,
     pocket::Pocket,
 };
@@ -39,7 +39,9 @@ impl Table {
     /// One try of each remaining call. The next one's prompt is known, so it counts at its exact reservation.
     pub(super) fn worst_case(&self) -> Result<Money> {
         let mut calls = self.rules.forecast(&self.moves)?;
-        if let (Next::Ask(ask), Some(next)) = (self.rules.next(&self.moves)?, calls.first_mut()) {
+        if let (Next::Ask(ask), Some(next)) = (self.rules.next(&self.moves)?, calls.first_mut())
+            && !ask.view.messages().is_empty()
+        {
             next.input_tokens = tokens::prompt_at_most(&ask.view, ask.form.as_ref());
         }
         self.runner.plan.worst_case(&self.setup, &calls, &self.runner.gate.learned())
@@ -82,10 +84,28 @@ impl Table {
         runner.gate.audience.watcher.see(Progress::Asking { number: move_number, ask });
         let seed = draw(runner.plan.seed, "call", &[self.stored.ordinal, move_number as u64]) as u32;
         let user = format!("dohyo-{:016x}", draw(runner.plan.seed, ask.seat.name(), &[self.stored.ordinal]));
-        runner
-            .gate
-            .chat(purse, ChatCall { who, model: &*runner.models[index], ask, move_number, seed, user: &user })
-            .await
+        match (&runner.models[index], &runner.plan.game) {
+            (Client::Chat(model), _) => {
+                runner.gate.chat(purse, ChatCall { who, model: &**model, ask, move_number, seed, user: &user }).await
+            }
+            (Client::Answerer(answerer), Game::Twenty(settings)) => {
+                let value = settings
+                    .answer((&runner.arena, answerer, &runner.gate), purse, &self.setup, ask, move_number)
+                    .await?;
+                // Any call behind the answer is settled and cached already, so the move itself is free.
+                let record = CallRecord {
+                    outcome: Outcome::Replied,
+                    ..CallRecord::new(ask.seat.clone(), "ruling", move_number)
+                };
+                Ok(Answered {
+                    value,
+                    ticket: purse.reserve(Money::ZERO, false, &record).await?,
+                    charge: Money::ZERO,
+                    record,
+                })
+            }
+            (Client::Answerer(_), _) => Err(Error::Failed("this game has no answerer".into()).into()),
+        }
     }
 
     async fn hear_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {

@@ -1,6 +1,7 @@
 //! `dohyo.toml`. Every part is optional, and a mistake is reported with its line.
 
 mod providers;
+mod twenty;
 mod values;
 
 use std::{
@@ -18,6 +19,7 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use toml::Spanned;
+pub use twenty::{OidcSettings, ServeSettings, TwentySettings};
 pub(crate) use values::{Amount, Bounded};
 
 use crate::{Error, Result, text_file};
@@ -30,6 +32,8 @@ struct SettingsFile {
     models: BTreeMap<Spanned<String>, ModelSettings>,
     prices: PriceSettings,
     currency: Option<Currency>,
+    twenty: TwentySettings,
+    serve: ServeSettings,
 }
 
 #[derive(Debug)]
@@ -40,6 +44,8 @@ pub struct Settings {
     pub(crate) models: BTreeMap<String, ModelSettings>,
     pub(crate) prices: PriceSettings,
     pub currency: Option<Currency>,
+    pub twenty: TwentySettings,
+    pub serve: ServeSettings,
 }
 
 /// Prices are US dollars per million tokens.
@@ -105,8 +111,15 @@ impl Settings {
                 .map_err(|problem| TomlError::at(text, name.span().start, problem))?;
             providers.insert(name.into_inner(), endpoint);
         }
-        let mut settings =
-            Settings { path, providers, models: BTreeMap::new(), prices: file.prices, currency: file.currency };
+        let mut settings = Settings {
+            path,
+            providers,
+            models: BTreeMap::new(),
+            prices: file.prices,
+            currency: file.currency,
+            twenty: file.twenty,
+            serve: file.serve,
+        };
         for (name, mut model) in file.models {
             let located = |problem: String| TomlError::at(text, name.span().start, problem);
             settings.split_model_name(name.get_ref()).map_err(located)?;
@@ -118,6 +131,17 @@ impl Settings {
             }
             model.line = located(String::new()).line.unwrap_or(1);
             settings.models.insert(name.into_inner(), model);
+        }
+        for name in settings
+            .twenty
+            .model
+            .iter()
+            .filter(|name| *name != crate::models::EMBEDDED)
+            .chain(&settings.twenty.reviewer)
+        {
+            settings
+                .split_model_name(name)
+                .map_err(|problem| TomlError::at(text, text.rfind(name).unwrap_or(0), problem))?;
         }
         Ok(settings)
     }
@@ -189,6 +213,11 @@ mod tests {
             ("[models.'openai/x']\ntemperature = 7", 2, "0 to 2"),
             ("[models.'openai/x']\nextra = { n = 5 }", 1, "cannot set `n`"),
             ("\n\n[models.'opnai/x']", 3, "did you mean openai/x"),
+            ("[twenty]\nmodel = 'typsafe/jev'", 2, "did you mean typesafe/jev"),
+            ("[twenty]\ntime_zone = 'Tokyo'", 2, "Asia/Tokyo"),
+            ("[twenty]\nfirst_day = '1 May'", 2, "2026-10-01"),
+            ("[twenty.thresholds]\nno = 0.5", 1, "no ≤ probably_no"),
+            ("[serve]\ntrusted_proxies = ['proxy']", 2, "10.0.0.0/8"),
         ] {
             let error = parse(text).unwrap_err();
             assert!(error.starts_with(&format!("dohyo.toml:{line}: ")) && error.contains(mend), "{text}: {error}");

@@ -64,12 +64,12 @@ fn display_for(context: &Context, plan: &RunPlan, matches: u64) -> Display {
 }
 
 async fn print_report(context: &Context, selection: &Selection) -> Result<RunStatus> {
-    let report = context.arena.duel_report(selection).await?;
-    context.print(&report, || context.arena.tell_duel_report(selection, &report, context.phrases))?;
-    Ok(report.summary.listing.status)
+    let report = context.arena.report(selection).await?;
+    context.print(&report, || context.arena.tell_report(selection, &report, context.phrases))?;
+    Ok(report.summary().listing.status)
 }
 
-async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> {
+pub async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> {
     if print_report(context, selection).await? == RunStatus::Complete {
         return Ok(Exit::Done);
     }
@@ -147,19 +147,12 @@ impl Show {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         let arena = &context.arena;
         let selection = arena.select(self.id.as_deref()).await?;
-        let duels = arena.duel_results(&selection).await?;
-        let mut document = Document::default();
-        for duel in &duels {
-            document.append(arena.tell_duel(&selection, duel, context.phrases)?);
-        }
-        if duels.is_empty() {
-            document = arena.tell_run(&arena.listing(&selection).await?, context.phrases);
-        }
+        let (matches, document) = arena.read_matches(&selection, context.phrases).await?;
         if self.markdown && !context.json {
             output::text(&document.markdown());
             return Ok(Exit::Done);
         }
-        context.print(&json!({"run": selection.run_id(), "matches": duels}), || Ok(document))
+        context.print(&json!({"run": selection.run_id(), "matches": matches}), || Ok(document))
     }
 }
 
@@ -176,7 +169,7 @@ pub struct Export {
 impl Export {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         let selection = context.arena.select(self.run.as_deref()).await?;
-        let folders = context.arena.export_duels(&selection, &self.to, context.phrases).await?;
+        let folders = context.arena.export(&selection, &self.to, context.phrases).await?;
         let folders: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
         context.print(&json!({"run": selection.run_id(), "folders": folders}), || {
             let values = json!({"count": folders.len(), "folder": self.to.display().to_string()});

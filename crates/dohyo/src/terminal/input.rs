@@ -1,6 +1,9 @@
 //! Lines from standard input, read on a thread of their own so that Ctrl-C need not wait for one.
 
-use std::{io::BufRead, sync::LazyLock};
+use std::{
+    io::{BufRead, IsTerminal},
+    sync::LazyLock,
+};
 
 use tokio::sync::{Mutex, mpsc};
 
@@ -20,4 +23,9 @@ static LINES: LazyLock<Mutex<mpsc::Receiver<String>>> = LazyLock::new(|| {
 /// `None` at the end of the input.
 pub async fn line() -> Option<String> {
     LINES.lock().await.recv().await
+}
+
+/// Whether a line shows on the screen as it is entered.
+pub fn is_typed() -> bool {
+    std::io::stdin().is_terminal()
 }

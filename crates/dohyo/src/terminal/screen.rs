@@ -98,6 +98,14 @@ impl Screen {
             Progress::Asking { number, ask } if ask.step == step::SPEECH => {
                 state.speech = Some((format!("[{number}] {}", ask.seat), String::new()));
             }
+            Progress::Asking { ask, .. } if ask.step == dohyo_twenty::step::QUESTION => {
+                state.speech = Some((ask.seat.to_string(), String::new()));
+            }
+            Progress::Asking { ask, .. } if ask.step == dohyo_twenty::step::ANSWER => {}
+            Progress::Played(played) if played.step == dohyo_twenty::step::ANSWER => {
+                let ruling = serde_json::from_str(&played.text).map(|ruling| self.phrases.ruling(&ruling));
+                output::text(&format!("  → {}\n\n", output::indent(&ruling.unwrap_or_default())));
+            }
             Progress::Asking { ask, .. } => {
                 output::aside(&self.phrases.fill(&format!("duel-step-{}", ask.step), json!({"seat": ask.seat})));
             }

@@ -1,0 +1,64 @@
+//! A chat model asked for structured replies outside any match.
+
+use std::sync::Arc;
+
+use dohyo_game::Ask;
+use dohyo_models::ChatModel;
+
+use crate::{
+    Arena, Audience, Error, Result,
+    gate::{ChatCall, Gate, Purse},
+    models::{Contestant, Roster, connect_chat},
+};
+
+pub(crate) struct Consultant {
+    pub who: Contestant,
+    model: Arc<dyn ChatModel>,
+    gate: Gate,
+}
+
+impl Consultant {
+    pub(crate) async fn connect(arena: &Arena, name: &str, audience: &Audience) -> Result<Consultant> {
+        let who = Roster::new(arena)?.resolve_talker(name).await?;
+        Ok(Consultant {
+            model: connect_chat(arena, &who, audience).await?,
+            who,
+            gate: Gate::new(audience, Default::default()),
+        })
+    }
+
+    /// A reply that `read` refuses is asked for once more, with the reason.
+    pub(crate) async fn ask<T>(
+        &self,
+        purse: &impl Purse,
+        mut ask: Ask,
+        read: impl Fn(&str) -> std::result::Result<T, String>,
+    ) -> Result<T> {
+        loop {
+            let call = ChatCall {
+                who: &self.who,
+                model: &*self.model,
+                ask: &ask,
+                move_number: 0,
+                seed: rand::random(),
+                user: "dohyo",
+            };
+            let answered = self.gate.chat(purse, call).await.map_err(|halt| self.gate.explain(halt))?;
+            purse
+                .settle(answered.ticket, answered.charge, &answered.record)
+                .await
+                .map_err(|halt| self.gate.explain(halt))?;
+            match read(&answered.value) {
+                Ok(value) => return Ok(value),
+                Err(problem) if ask.is_repeat => {
+                    return Err(Error::Failed(format!("{}'s reply could not be read: {problem}", self.who.name)));
+                }
+                Err(problem) => {
+                    ask.view.say(&answered.value);
+                    ask.view.hear(&format!("That could not be read: {problem}. Reply with the JSON object alone."));
+                    ask.is_repeat = true;
+                }
+            }
+        }
+    }
+}

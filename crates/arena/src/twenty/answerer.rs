@@ -1,0 +1,218 @@
+//! Answers a question: from a name, a pin, the sheet or the cache if it can, and from a model if it must.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError, Weak},
+    time::Duration,
+};
+
+use dohyo_store::{AliasCandidate, Asked, Slot, Store};
+use dohyo_twenty::{Answer, Cues, HouseRules, Probabilities, Query, Question, Ruling, Thresholds, Word, fingerprint};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{
+    Bank,
+    embedded::{self, EmbeddedModels},
+    engine::{Engine, Raw},
+    stored,
+};
+use crate::{
+    Arena, Audience, Result,
+    gate::{Gate, Halt, Purse},
+    models::Contestant,
+};
+
+/// How long another process waits for one that claimed a question and died.
+const CLAIM_TERM: Duration = Duration::from_secs(4);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Name,
+    Related,
+    Pinned,
+    Sheet,
+    Cache,
+    Model,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Answered {
+    #[serde(flatten)]
+    pub ruling: Ruling,
+    pub source: Source,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probabilities: Option<Probabilities>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub basis: Option<String>,
+    #[serde(skip)]
+    pub(crate) cues: Cues,
+}
+
+/// One question about one word, and the terms on which it is asked.
+#[derive(Clone, Copy)]
+pub(crate) struct Case<'a> {
+    pub bank: &'a Bank,
+    pub word: &'a Word,
+    pub question: &'a Question,
+    pub rules: &'a HouseRules,
+    pub thresholds: Thresholds,
+    pub uses_pins: bool,
+    pub uses_cache: bool,
+    /// For the journal, in a match.
+    pub move_number: usize,
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn new(bank: &'a Bank, word: &'a Word, question: &'a Question, thresholds: Thresholds) -> Case<'a> {
+        Case { bank, word, question, rules: &bank.rules, thresholds, uses_pins: true, uses_cache: true, move_number: 0 }
+    }
+
+    pub(crate) fn query(&self) -> Query {
+        Query::new(self.word, self.question, self.bank.lexicon().cues(self.question), self.rules)
+    }
+
+    fn settled(&self, answer: Answer, source: Source) -> Answered {
+        let not_the_answer = self.bank.lexicon().not_the_answer(&self.word.heading, self.question, answer);
+        Answered {
+            ruling: Ruling { answer, not_the_answer },
+            source,
+            probabilities: None,
+            basis: None,
+            cues: Cues::default(),
+        }
+    }
+
+    fn decided(&self, Raw { probabilities, basis }: Raw, source: Source) -> Answered {
+        let cues = self.bank.lexicon().cues(self.question);
+        let settled = self.settled(self.thresholds.decide(&probabilities, cues), source);
+        Answered { probabilities: Some(probabilities), basis, cues, ..settled }
+    }
+
+    /// For the count of common questions.
+    pub(crate) fn as_asked(&self, answer: Answer) -> Asked {
+        let (word, question) = (self.word.id().to_owned(), self.question.folded.clone());
+        Asked { word, question, lang: self.question.lang.to_string(), answer: answer.to_string() }
+    }
+
+    /// Keeps a name that the model took for the word, and string matching did not, for the operator.
+    pub(crate) async fn note_near_miss(&self, store: &Store, answered: &Answered) -> Result<()> {
+        let guess = answered.probabilities.map_or(0.0, |given| given.guess);
+        let is_near = guess > 0.0 && guess >= self.thresholds.candidate_alias;
+        if let Some(name) = is_near.then(|| self.bank.lexicon().one_thing_named(self.question)).flatten() {
+            let (word, lang) = (self.word.id().to_owned(), self.question.lang.to_string());
+            store.note_alias(AliasCandidate { word, lang, name: name.to_lowercase(), guess, count: 1 }).await?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct Answerer {
+    pub who: Contestant,
+    engine: Engine,
+    store: Store,
+    /// The questions that this process is asking, so that the same one waits for them.
+    in_flight: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
+}
+
+impl Answerer {
+    pub(crate) async fn connect(arena: &Arena, who: Contestant, audience: &Audience) -> Result<Answerer> {
+        let engine = Engine::connect(arena, &who, audience).await?;
+        Ok(Answerer { who, engine, store: arena.store.clone(), in_flight: Mutex::default() })
+    }
+
+    pub(crate) fn embedded_models(&self) -> Option<&EmbeddedModels> {
+        match &self.engine {
+            Engine::Embedded(models) => Some(models),
+            _ => None,
+        }
+    }
+
+    /// The key covers all that decides the raw probabilities, and no threshold.
+    fn slot(&self, case: &Case<'_>, query: &Query) -> Slot {
+        let decisive = match self.engine {
+            Engine::Embedded(_) => json!([embedded::edition(), case.word, case.question.lang, case.question.folded]),
+            _ => {
+                // Routing follows the price list, and says nothing of the answer.
+                let tuning = dohyo_models::Tuning { routing: Default::default(), ..self.who.tuning.clone() };
+                json!([self.who.name, self.who.identity, tuning, case.word.id(), query.fingerprint()])
+            }
+        };
+        let (word, question) = (case.word.id().to_owned(), case.question.folded.clone());
+        Slot { key: fingerprint(&decisive.to_string()), word, question, model: self.who.name.clone() }
+    }
+
+    async fn stored_at(&self, case: &Case<'_>, slot: &Slot) -> Result<Option<Answered>> {
+        let (pinned, cached) = self.store.pinned_and_cached(slot).await?;
+        Ok(match (pinned.filter(|_| case.uses_pins), case.word.fixed_answer(case.question)) {
+            (Some(pinned), _) => Some(case.settled(stored(&pinned)?, Source::Pinned)),
+            (None, Some(fixed)) => Some(case.settled(fixed, Source::Sheet)),
+            (None, None) => cached.filter(|_| case.uses_cache).map(|raw| case.decided(raw, Source::Cache)),
+        })
+    }
+
+    pub(crate) async fn answer<P: Purse>(
+        &self,
+        gate: &Gate,
+        purse: &P,
+        case: &Case<'_>,
+    ) -> std::result::Result<Answered, Halt> {
+        let (lexicon, heading) = (case.bank.lexicon(), &case.word.heading);
+        if lexicon.is_right_guess(heading, case.question) {
+            return Ok(case.settled(Answer::Correct, Source::Name));
+        }
+        if lexicon.asks_if_related_to_itself(heading, case.question) {
+            return Ok(case.settled(Answer::Yes, Source::Related));
+        }
+        let query = case.query();
+        let slot = self.slot(case, &query);
+        if let Some(answered) = self.stored_at(case, &slot).await? {
+            return Ok(answered);
+        }
+        let asking = self.engine.ask(&self.who, gate, purse, case, &query);
+        if !case.uses_cache {
+            return Ok(case.decided(asking.await?, Source::Model));
+        }
+        let flight = self.flight(&slot.key);
+        let _turn = flight.lock().await;
+        let is_free = self.embedded_models().is_some();
+        loop {
+            if let Some(answered) = self.stored_at(case, &slot).await? {
+                return Ok(answered);
+            } else if gate.closed_because().is_some() {
+                return Err(Halt::Closed);
+            } else if is_free || self.store.claim_answer(&slot, CLAIM_TERM, false).await? {
+                break;
+            }
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+        let outcome = tokio::select! {
+            outcome = asking => outcome,
+            failure = self.keep_claiming(&slot), if !is_free => Err(failure),
+        };
+        match outcome {
+            Ok(raw) => Ok(case.decided(self.store.keep_answer(&slot, &raw).await?, Source::Model)),
+            Err(halt) if is_free => Err(halt),
+            Err(halt) => self.store.abandon_answer(&slot).await.map_err(Halt::from).and(Err(halt)),
+        }
+    }
+
+    fn flight(&self, key: &str) -> Arc<tokio::sync::Mutex<()>> {
+        let mut in_flight = self.in_flight.lock().unwrap_or_else(PoisonError::into_inner);
+        in_flight.retain(|_, flight| flight.strong_count() > 0);
+        let flight = in_flight.get(key).and_then(Weak::upgrade).unwrap_or_default();
+        in_flight.insert(key.to_owned(), Arc::downgrade(&flight));
+        flight
+    }
+
+    async fn keep_claiming(&self, slot: &Slot) -> Halt {
+        loop {
+            tokio::time::sleep(CLAIM_TERM / 3).await;
+            if let Err(error) = self.store.claim_answer(slot, CLAIM_TERM, true).await {
+                return error.into();
+            }
+        }
+    }
+}

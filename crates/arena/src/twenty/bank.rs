@@ -1,0 +1,141 @@
+//! The shipped words and rules with the operator's laid over them. Only headings are held for every word.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError},
+};
+
+use dohyo_game::toml_file::closest;
+use dohyo_store::Store;
+use dohyo_twenty::{Heading, HouseRule, HouseRules, Lexicon, Word, shipped_word_files};
+
+use crate::{Arena, Error, Result};
+
+/// Whole words kept in memory. A site needs today's and a few from the archive.
+const MOST_KEPT: usize = 512;
+
+static SHIPPED: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| shipped_word_files().collect());
+
+fn shipped(id: &str, text: &str) -> Word {
+    Word::parse(text, id).expect("the shipped words are valid")
+}
+
+#[derive(Debug)]
+pub struct Bank {
+    revision: i64,
+    store: Store,
+    headings: BTreeMap<String, Heading>,
+    own: HashSet<String>,
+    pub(crate) rules: HouseRules,
+    lexicon: OnceLock<Lexicon>,
+    kept: Mutex<HashMap<String, Arc<Word>>>,
+}
+
+impl Bank {
+    async fn load(arena: &Arena, revision: i64) -> Result<Bank> {
+        // The traits are most of each file, and no heading needs them.
+        let heading = |(id, text): (&&str, &&str)| shipped(id, text.split("\n[traits]").next().unwrap_or(text)).heading;
+        let shipped = SHIPPED.iter().filter(|_| arena.settings.twenty.shipped_words).map(heading);
+        let mut headings: BTreeMap<String, Heading> = shipped.map(|it| (it.id.clone(), it)).collect();
+        let mut own = HashSet::new();
+        for (id, heading) in arena.store.word_headings().await? {
+            match heading {
+                Some(heading) => headings.insert(id.clone(), heading),
+                None => headings.remove(&id),
+            };
+            own.insert(id);
+        }
+        let rules = HouseRules::with(&arena.store.house_rules::<Vec<HouseRule>>().await?);
+        Ok(Bank {
+            revision,
+            store: arena.store.clone(),
+            headings,
+            own,
+            rules,
+            lexicon: OnceLock::new(),
+            kept: Mutex::default(),
+        })
+    }
+
+    /// In the order of their ids.
+    pub fn headings(&self) -> impl ExactSizeIterator<Item = &Heading> {
+        self.headings.values()
+    }
+
+    pub fn heading(&self, id: &str) -> Option<&Heading> {
+        self.headings.get(id)
+    }
+
+    pub fn rules(&self) -> &HouseRules {
+        &self.rules
+    }
+
+    pub(crate) fn lexicon(&self) -> &Lexicon {
+        self.lexicon.get_or_init(|| Lexicon::new(self.headings()))
+    }
+
+    /// The id of the word with this id or name.
+    pub fn find(&self, id_or_name: &str) -> Option<&str> {
+        let by_id = |id: &str| self.headings.get(id).map(|heading| heading.id.as_str());
+        let wanted = id_or_name.trim();
+        by_id(wanted).or_else(|| by_id(&wanted.to_lowercase())).or_else(|| {
+            let mut named = self.lexicon().words_named(wanted);
+            // Of homonyms, the operator's own word is the likelier, and then one that is shown by this name.
+            let is_shown = |id: &str| self.headings[id].names.values().any(|names| names[0] == wanted);
+            named.sort_by_key(|id| (!self.own.contains(*id), !is_shown(id)));
+            named.first().copied()
+        })
+    }
+
+    pub fn require(&self, id_or_name: &str) -> Result<&str> {
+        self.find(id_or_name).ok_or_else(|| {
+            let hint = match closest(id_or_name, self.headings.keys().map(String::as_str)) {
+                Some(meant) => format!("did you mean {meant}?"),
+                None => "`dohyo twenty words list` lists them".into(),
+            };
+            Error::Usage(format!("the bank has no word {id_or_name:?}; {hint}"))
+        })
+    }
+
+    pub async fn word(&self, id_or_name: &str) -> Result<Arc<Word>> {
+        let id = self.require(id_or_name)?;
+        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(word) = kept().get(id) {
+            return Ok(word.clone());
+        }
+        let word = match SHIPPED.get(id).filter(|_| !self.own.contains(id)) {
+            Some(text) => shipped(id, text),
+            None => self
+                .store
+                .word(id)
+                .await?
+                .ok_or_else(|| Error::Failed(format!("the word {id} has just been removed")))?,
+        };
+        let (word, mut kept) = (Arc::new(word), kept());
+        if kept.len() >= MOST_KEPT {
+            kept.clear();
+        }
+        kept.insert(id.to_owned(), word.clone());
+        Ok(word)
+    }
+
+    /// The ids of the given words, or with none given, of all.
+    pub fn chosen(&self, ids_or_names: &[String]) -> Result<Vec<&str>> {
+        match ids_or_names {
+            [] => Ok(self.headings.keys().map(String::as_str).collect()),
+            given => given.iter().map(|it| self.require(it)).collect(),
+        }
+    }
+}
+
+impl Arena {
+    /// The bank as it stands, whichever process last changed it.
+    pub async fn bank(&self) -> Result<Arc<Bank>> {
+        let revision = self.store.bank_revision().await?;
+        let mut held = self.bank.lock().await;
+        match held.as_ref().filter(|bank| bank.revision >= revision) {
+            Some(bank) => Ok(bank.clone()),
+            None => Ok(held.insert(Arc::new(Bank::load(self, revision).await?)).clone()),
+        }
+    }
+}

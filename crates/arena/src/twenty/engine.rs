@@ -1,0 +1,118 @@
+//! The three kinds of answerer. Each gives eight probabilities and nothing else.
+
+use std::sync::Arc;
+
+use dohyo_game::{reply::find_object, tokens};
+use dohyo_models::{Api, ChatModel, ChatRequest, DecisionModel, Fault, FaultKind, Reply};
+use dohyo_twenty::{ANSWERER, Probabilities, Query, step};
+use serde::{Deserialize, Serialize};
+
+use super::{Case, embedded::EmbeddedModels};
+use crate::{
+    Arena, Audience, Result,
+    gate::{Call, CallRecord, Gate, Halt, Purse, Try},
+    models::{Backing, Contestant, connect_chat, key_for},
+};
+
+/// A decision model's reply is a few numbers, and usually free.
+const DECISION_OUTPUT_TOKENS: u32 = 300;
+
+/// What the cache holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Raw {
+    pub probabilities: Probabilities,
+    /// The model as served, or how the embedded answerer reasoned.
+    pub basis: Option<String>,
+}
+
+pub(super) enum Engine {
+    Decision(DecisionModel),
+    Chat(Arc<dyn ChatModel>),
+    Embedded(EmbeddedModels),
+}
+
+/// The most input and output of one call.
+pub(super) fn call_size(who: &Contestant, query: &Query) -> Result<(u64, u32)> {
+    if who.decides() {
+        return Ok((tokens::at_most(&query.text()) + 2 * tokens::PER_CALL, DECISION_OUTPUT_TOKENS));
+    }
+    let ask = query.as_chat(offers_odds(who))?;
+    Ok((tokens::prompt_at_most(&ask.view, ask.form.as_ref()), ask.max_tokens))
+}
+
+/// Whether the API has log-probabilities at all. A server that then sends none still gives its numbers.
+fn offers_odds(who: &Contestant) -> bool {
+    who.endpoint().is_some_and(|endpoint| endpoint.api == Api::Chat)
+}
+
+fn read_chat(reply: Reply) -> std::result::Result<(Probabilities, dohyo_models::Receipt), Fault> {
+    let stated = find_object(&reply.text, "yes").ok();
+    let by_odds = Probabilities::read(|name| reply.odds.of_true(name));
+    // The fault never quotes the reply, which could give the word away.
+    match by_odds.or_else(|_| Probabilities::read(|name| stated.as_ref()?.number(name))) {
+        Ok(probabilities) => Ok((probabilities, reply.receipt)),
+        Err(_) if reply.receipt.hit_the_limit() => Err(Fault::billed(
+            FaultKind::NoRoom,
+            "its reasoning used up the token limit before it could answer",
+            reply.receipt,
+        )),
+        Err(problem) => Err(Fault::billed(FaultKind::Transient, problem, reply.receipt)),
+    }
+}
+
+impl Engine {
+    pub(super) async fn connect(arena: &Arena, who: &Contestant, audience: &Audience) -> Result<Engine> {
+        Ok(match &who.backing {
+            Backing::Embedded => Engine::Embedded(EmbeddedModels::new(audience)),
+            Backing::Hosted { endpoint, model } if endpoint.api == Api::Decisions => Engine::Decision(
+                dohyo_models::decision_client(&arena.http, endpoint, key_for(endpoint, &who.name)?, model, &who.tuning),
+            ),
+            _ => Engine::Chat(connect_chat(arena, who, audience).await?),
+        })
+    }
+
+    pub(super) async fn ask<P: Purse>(
+        &self,
+        who: &Contestant,
+        gate: &Gate,
+        purse: &P,
+        case: &Case<'_>,
+        query: &Query,
+    ) -> std::result::Result<Raw, Halt> {
+        let (input_tokens, output_tokens) = call_size(who, query)?;
+        let record = CallRecord::new(dohyo_game::Seat::new(ANSWERER), step::ANSWER, case.move_number);
+        let call = Call { who, input_tokens, output_tokens, is_repeat: false, record };
+        let answered = match self {
+            Engine::Embedded(models) => return models.read(case).await,
+            Engine::Decision(model) => {
+                let attempt = async || {
+                    let (given, receipt) = model.decide(&query.state, &query.questions).await?;
+                    match Probabilities::read(|name| given.get(name).copied()) {
+                        Ok(probabilities) => Ok((probabilities, receipt)),
+                        Err(problem) => Err(Fault::billed(FaultKind::Transient, problem, receipt)),
+                    }
+                };
+                gate.call(purse, call, |_| Box::pin(attempt())).await?
+            }
+            Engine::Chat(model) => {
+                let ask = query.as_chat(offers_odds(who))?;
+                let request = |Try { max_tokens, variation }| ChatRequest {
+                    view: &ask.view,
+                    max_tokens,
+                    form: ask.form.as_ref(),
+                    seed: 2 * variation,
+                    user: "dohyo-twenty",
+                    sink: None,
+                    wants_odds: true,
+                };
+                gate.call(purse, call, |attempt| {
+                    let request = request(attempt);
+                    Box::pin(async move { read_chat(model.chat(request).await?) })
+                })
+                .await?
+            }
+        };
+        purse.settle(answered.ticket, answered.charge, &answered.record).await?;
+        Ok(Raw { probabilities: answered.value, basis: answered.record.receipt.served_model })
+    }
+}

@@ -1,0 +1,173 @@
+//! A chat model as the guesser, in a run like any other.
+
+use std::sync::Arc;
+
+use dohyo_game::{Ask, Lang, Money, Seat};
+use dohyo_twenty::{
+    ANSWERER, Cues, GUESSER, GuessingGame, MOST_CHARACTERS, Query, Question, Round, Status, Thresholds, Turn, Word,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Answerer, Case, engine::call_size};
+use crate::{
+    Arena, Audience, Error, Phrases, Result,
+    document::{Block, Document},
+    gate::{Gate, Halt, Purse},
+    ids::draw,
+    models::Roster,
+    run::{Game, Proposal, RunPlan, RunSummary, Selection, Setup},
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GuessingSettings {
+    pub lang: Lang,
+    pub thresholds: Thresholds,
+    /// The contestant that answers.
+    pub answerer: usize,
+    answerer_input_tokens: u64,
+    answerer_output_tokens: u32,
+}
+
+impl GuessingSettings {
+    pub(crate) fn rules(&self) -> GuessingGame {
+        let GuessingSettings { lang, answerer_input_tokens, answerer_output_tokens, .. } = *self;
+        GuessingGame { lang, answerer_input_tokens, answerer_output_tokens }
+    }
+
+    /// The answerer's move. A match's terms are its whole word, so a later edit of the bank does not change it.
+    pub(crate) async fn answer<P: Purse>(
+        &self,
+        (arena, answerer, gate): (&Arena, &Answerer, &Gate),
+        purse: &P,
+        setup: &Setup,
+        ask: &Ask,
+        move_number: usize,
+    ) -> std::result::Result<String, Halt> {
+        let (bank, word) = (arena.bank().await?, setup.terms::<Word>()?);
+        let question = self.rules().question_in(ask.question.as_deref().unwrap_or_default());
+        let answered = answerer
+            .answer(gate, purse, &Case { move_number, ..Case::new(&bank, &word, &question, self.thresholds) })
+            .await?;
+        Ok(serde_json::to_string(&answered.ruling)?)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RevealedWord {
+    pub id: String,
+    pub name: String,
+    pub facts: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FinishedGame {
+    pub status: Status,
+    pub left: usize,
+    pub word: RevealedWord,
+    pub questions: Vec<Turn>,
+}
+
+impl FinishedGame {
+    pub fn new(round: Round, word: &Word, lang: Lang) -> FinishedGame {
+        let word = RevealedWord {
+            id: word.id().to_owned(),
+            name: word.heading.name(lang).to_owned(),
+            facts: word.facts.clone(),
+        };
+        FinishedGame { status: round.status(), left: round.left(), word, questions: round.turns }
+    }
+
+    pub fn tell_ending(&self, phrases: Phrases) -> Document {
+        let ending = phrases.fill(
+            if self.status == Status::Won { "twenty-won" } else { "twenty-lost" },
+            json!({"name": self.word.name, "used": self.questions.len()}),
+        );
+        Document(vec![
+            Block::Heading(ending),
+            Block::Quote { label: phrases.say("twenty-sheet"), text: self.word.facts.clone() },
+        ])
+    }
+
+    pub fn tell(&self, phrases: Phrases) -> Document {
+        let row = |(at, turn): (usize, &Turn)| format!("{}. {} → {}", at + 1, turn.text, phrases.ruling(&turn.ruling));
+        let mut document = Document::default();
+        document.add(Block::List(self.questions.iter().enumerate().map(row).collect()));
+        if self.status != Status::Playing {
+            document.append(self.tell_ending(phrases));
+        }
+        document
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct GuessingReport {
+    #[serde(flatten)]
+    pub summary: RunSummary,
+    /// Those that have begun.
+    pub games: Vec<FinishedGame>,
+}
+
+impl Arena {
+    /// The named word, or else one drawn from the seed.
+    pub async fn pick_word(&self, named: Option<&str>, seed: Option<u64>) -> Result<Arc<Word>> {
+        let (bank, seed) = (self.bank().await?, seed.unwrap_or_else(rand::random));
+        let drawn =
+            || bank.headings().min_by_key(|heading| draw(seed, &heading.id, &[])).map(|heading| heading.id.as_str());
+        bank.word(named.or_else(drawn).ok_or_else(|| Error::Usage("the bank has no words".into()))?).await
+    }
+
+    pub async fn propose_guessing(
+        &self,
+        (player, answerer): (&str, Option<&str>),
+        word: &Word,
+        (lang, seed, cap): (Lang, Option<u64>, Money),
+        audience: &Audience,
+    ) -> Result<Proposal> {
+        let guesser = Roster::new(self)?.resolve_talker(player).await?;
+        let (answerer, bank) = (self.resolve_answerer(answerer, audience).await?, self.bank().await?);
+        // A script that no rule knows brings every rule, and these letters take the most bytes.
+        let longest = Question::new(&"𐌰".repeat(MOST_CHARACTERS), lang)?;
+        let (answerer_input_tokens, answerer_output_tokens) =
+            call_size(&answerer, &Query::new(word, &longest, Cues::default(), &bank.rules))?;
+        let thresholds = self.settings.twenty.thresholds;
+        let settings =
+            GuessingSettings { lang, thresholds, answerer: 1, answerer_input_tokens, answerer_output_tokens };
+        let setup = Setup {
+            seats: [(Seat::new(GUESSER), 0), (Seat::new(ANSWERER), 1)].into(),
+            terms: serde_json::to_value(word)?,
+        };
+        Ok(Proposal {
+            plan: RunPlan::new(Game::Twenty(settings), vec![guesser, answerer], seed, None),
+            setups: vec![setup],
+            cap,
+        })
+    }
+
+    /// Each selected game that has begun, with its match's id.
+    pub(crate) async fn guessing_games(
+        &self,
+        selection: &Selection,
+        settings: &GuessingSettings,
+    ) -> Result<Vec<(String, FinishedGame)>> {
+        let mut games = Vec::new();
+        for stored in self.begun_matches(selection).await? {
+            let word: Word = serde_json::from_value::<Setup>(stored.setup)?.terms()?;
+            let round = settings.rules().round(&self.store.moves(&stored.id).await?)?;
+            games.push((stored.id, FinishedGame::new(round, &word, settings.lang)));
+        }
+        Ok(games)
+    }
+
+    pub(crate) async fn guessing_report(
+        &self,
+        selection: &Selection,
+        settings: &GuessingSettings,
+    ) -> Result<GuessingReport> {
+        let games = self.guessing_games(selection, settings).await?.into_iter().map(|(_, game)| game).collect();
+        Ok(GuessingReport {
+            summary: RunSummary { listing: self.listing(selection).await?, verdicts: Default::default() },
+            games,
+        })
+    }
+}

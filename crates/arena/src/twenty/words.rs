@@ -1,0 +1,101 @@
+//! Bringing words into the bank, and out of it.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+use dohyo_twenty::{Finding, Heading, Word, check_words};
+use serde::Serialize;
+
+use crate::{Arena, Error, Result, text_file};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Imported {
+    pub words: Vec<Heading>,
+    pub warnings: Vec<Finding>,
+}
+
+pub fn read_word(path: &Path) -> Result<Word> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    Word::parse(&text_file::read(path)?, &stem).map_err(|error| Error::Usage(error.in_file(path.display())))
+}
+
+/// A folder stands for the TOML files in it.
+fn word_files(path: &Path) -> Result<Vec<PathBuf>> {
+    let Ok(entries) = std::fs::read_dir(path) else { return Ok(vec![path.to_owned()]) };
+    let is_word = |path: &PathBuf| {
+        let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+        !is_hidden && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+    };
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_word).collect();
+    files.sort();
+    if files.is_empty() { Err(Error::Usage(format!("{} has no .toml files", path.display()))) } else { Ok(files) }
+}
+
+impl Arena {
+    /// One bad file and nothing is imported.
+    pub async fn import_words(&self, paths: &[PathBuf]) -> Result<Imported> {
+        let mut words: Vec<Word> = Vec::new();
+        let mut seen: HashMap<String, (usize, PathBuf)> = HashMap::new();
+        for file in paths.iter().map(|path| word_files(path)).collect::<Result<Vec<_>>>()?.concat() {
+            let word = read_word(&file)?;
+            match seen.get(word.id()) {
+                Some((at, _)) if words[*at] == word => {}
+                Some((_, other)) => {
+                    let (id, one, other) = (word.id(), file.display(), other.display());
+                    return Err(Error::Usage(format!(
+                        "{other} and {one} both have the id {id:?}; give one of them another"
+                    )));
+                }
+                None => {
+                    seen.insert(word.id().to_owned(), (words.len(), file));
+                    words.push(word);
+                }
+            }
+        }
+        self.save_words(words).await
+    }
+
+    pub async fn save_words(&self, mut words: Vec<Word>) -> Result<Imported> {
+        let bank = self.bank().await?;
+        for word in words.iter_mut().filter(|word| bank.heading(word.id()).is_some()) {
+            word.follow(&*bank.word(word.id()).await?);
+        }
+        self.store.put_words(words.iter().map(|word| (word.id(), &word.heading, word))).await?;
+        let warnings = check_words(&words, self.bank().await?.lexicon());
+        Ok(Imported { words: words.into_iter().map(|word| word.heading).collect(), warnings })
+    }
+
+    /// A word as it would be with another sheet.
+    pub async fn with_sheet(&self, id: &str, facts: &str) -> Result<Word> {
+        let word = Word { facts: facts.to_owned(), ..Word::clone(&*self.bank().await?.word(id).await?) };
+        word.checked().map_err(|(_, problem)| Error::Usage(problem))
+    }
+
+    pub async fn remove_words(&self, ids: &[String]) -> Result<Vec<String>> {
+        let bank = self.bank().await?;
+        let ids = ids.iter().map(|id| bank.require(id)).collect::<Result<Vec<_>>>()?;
+        self.store.put_words(ids.iter().map(|id| (*id, (), ()))).await?;
+        Ok(ids.into_iter().map(str::to_owned).collect())
+    }
+
+    /// With no ids, every word.
+    pub async fn export_words(&self, ids: &[String], to: &Path) -> Result<Vec<PathBuf>> {
+        let (bank, mut files) = (self.bank().await?, Vec::new());
+        for id in bank.chosen(ids)? {
+            let file = to.join(format!("{id}.toml"));
+            text_file::write(&file, &bank.word(id).await?.to_toml())?;
+            files.push(file);
+        }
+        Ok(files)
+    }
+
+    pub async fn check_words(&self, ids: &[String]) -> Result<Vec<Finding>> {
+        let (bank, mut findings) = (self.bank().await?, Vec::new());
+        for id in bank.chosen(ids)? {
+            findings.extend(check_words([&*bank.word(id).await?], bank.lexicon()));
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,133 @@
+//! `dohyo twenty`.
+
+mod measure;
+mod play;
+mod upkeep;
+mod words;
+
+use clap::{Args, Subcommand};
+use dohyo_arena::{
+    Result,
+    document::{Block, Document},
+    run::DEFAULT_CAP,
+    twenty::{Failures, Session},
+};
+use dohyo_game::Money;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Context, Exit};
+use crate::terminal::Display;
+
+#[derive(Debug, Subcommand)]
+pub enum Twenty {
+    /// Play a game in the terminal, or have a model play one
+    Play(play::Play),
+    /// Put one question about one word
+    Ask(play::Ask),
+    /// Put one question to every word
+    Sweep(measure::Sweep),
+    /// Measure the answerer on labelled questions
+    Eval(measure::Eval),
+    /// Fit thresholds on half of the words, and score them on the rest
+    Calibrate(measure::Calibrate),
+    /// Show which answers a change of rule, threshold or sheet would flip
+    Preview(measure::Preview),
+    /// The bank of words
+    #[command(subcommand)]
+    Words(words::Words),
+    /// Answers fixed by the operator or by adopted disputes
+    #[command(subcommand)]
+    Pins(upkeep::Pins),
+    /// House rules for the answerer
+    #[command(subcommand)]
+    Rules(upkeep::Rules),
+    /// Names that players used and the bank lacks
+    #[command(subcommand)]
+    Aliases(upkeep::Aliases),
+    /// Stored answers
+    #[command(subcommand)]
+    Cache(upkeep::Cache),
+    /// For developers: embed the shipped phrasings again
+    #[command(hide = true)]
+    Vectors(upkeep::Vectors),
+}
+
+impl Twenty {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Twenty::Play(command) => command.run(context).await,
+            Twenty::Ask(command) => command.run(context).await,
+            Twenty::Sweep(command) => command.run(context).await,
+            Twenty::Eval(command) => command.run(context).await,
+            Twenty::Calibrate(command) => command.run(context).await,
+            Twenty::Preview(command) => command.run(context).await,
+            Twenty::Words(command) => command.run(context).await,
+            Twenty::Pins(command) => command.run(context).await,
+            Twenty::Rules(command) => command.run(context).await,
+            Twenty::Aliases(command) => command.run(context).await,
+            Twenty::Cache(command) => command.run(context).await,
+            Twenty::Vectors(command) => command.run(context).await,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+struct AnswererFlags {
+    /// The answerer: a decision model, a chat model, or local [default: from the settings and keys]
+    #[arg(long, value_name = "MODEL")]
+    model: Option<String>,
+
+    /// The most to spend, in US dollars
+    #[arg(long, value_name = "USD", default_value_t = DEFAULT_CAP, allow_negative_numbers = true)]
+    cap: Money,
+}
+
+impl AnswererFlags {
+    async fn session(&self, context: &Context, display: Display) -> Result<Session> {
+        context.arena.twenty(self.model.as_deref(), self.cap, &context.audience(display)).await
+    }
+}
+
+impl Context {
+    /// `columns` are the ends of the ids of their headings.
+    fn print_table(
+        &self,
+        data: &impl Serialize,
+        columns: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Result<Exit> {
+        self.print(data, || {
+            let header = columns.iter().map(|it| self.phrases.say(&format!("bank-column-{it}"))).collect();
+            let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
+            Ok(Document(vec![if rows.len() > 1 {
+                Block::Table(rows)
+            } else {
+                Block::Paragraph(self.phrases.say("bank-nothing"))
+            }]))
+        })
+    }
+
+    /// The data are also the phrase's variables.
+    fn print_line(&self, phrase: &str, data: serde_json::Value) -> Result<Exit> {
+        self.print(&data, || Ok(Document(vec![Block::Paragraph(self.phrases.fill(phrase, data.clone()))])))
+    }
+
+    /// The result of many questions, with their cost. It has failed if any got no answer.
+    fn print_measured(
+        &self,
+        data: &impl Serialize,
+        mut document: Document,
+        session: &Session,
+        failures: &Failures,
+    ) -> Result<Exit> {
+        let cost = json!({"cost": self.arena.settings().show_money(session.spent())});
+        document.add(Block::Paragraph(self.phrases.fill("run-cost", cost)));
+        self.print(data, || Ok(document))?;
+        if failures.failed == 0 {
+            return Ok(Exit::Done);
+        }
+        crate::terminal::output::aside(&self.phrases.fill("bank-failures", json!(failures)));
+        Ok(Exit::Failed)
+    }
+}

@@ -1,0 +1,96 @@
+//! What is wrong or missing in a bank's words.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dohyo_game::Lang;
+use serde::Serialize;
+
+use crate::{Answer, Lexicon, Side, Word, catalogue::TRAITS};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub word: String,
+    pub kind: &'static str,
+    pub detail: String,
+}
+
+/// `lexicon` is that of the whole bank.
+pub fn check_words<'a>(words: impl IntoIterator<Item = &'a Word>, lexicon: &Lexicon) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for word in words {
+        let mut find = |kind, detail| findings.push(Finding { word: word.id().to_owned(), kind, detail });
+        let missing: Vec<&str> = word.heading.missing_languages().into_iter().map(Lang::code).collect();
+        if !missing.is_empty() {
+            find("missing_names", format!("has no name in {}", missing.join(", ")));
+        }
+        for name in word.heading.all_names().map(|(_, name)| name).collect::<BTreeSet<_>>() {
+            let others: Vec<&str> = lexicon.words_named(name).into_iter().filter(|id| *id != word.id()).collect();
+            if !others.is_empty() {
+                let more = if others.len() > 5 { ", …" } else { "" };
+                find(
+                    "shared_name",
+                    format!("shares the name {name} with {}{more}", others[..others.len().min(5)].join(", ")),
+                );
+            }
+        }
+        check_traits(word, &mut find);
+    }
+    findings
+}
+
+fn check_traits(word: &Word, find: &mut impl FnMut(&'static str, String)) {
+    let mut answers: BTreeMap<&str, Answer> = BTreeMap::new();
+    for (id, answer) in word.traits.all() {
+        if answers.insert(id, answer).is_some() {
+            find("contradiction", format!("answers the trait {id} twice"));
+        }
+    }
+    let side = |id: &str| answers.get(id).map(|answer| answer.side());
+    for it in TRAITS.iter().filter(|it| side(&it.id) == Some(Side::Yes)) {
+        for other in it.implies.iter().filter(|other| side(other) == Some(Side::No)) {
+            find("contradiction", format!("has the trait {} but not {other}, which that implies", it.id));
+        }
+        for other in it.excludes.iter().filter(|other| side(other) == Some(Side::Yes)) {
+            find("contradiction", format!("has the trait {} and also {other}, which that excludes", it.id));
+        }
+    }
+    let unanswered = TRAITS.iter().filter(|it| answers.remove(it.id.as_str()).is_none()).count();
+    if unanswered > 0 {
+        find(
+            "missing_traits",
+            format!("lacks {unanswered} of {} traits, which the embedded answerer uses", TRAITS.len()),
+        );
+    }
+    for id in answers.keys() {
+        find("unknown_trait", format!("answers the trait {id}, which the catalogue does not have"));
+    }
+    if word.traits_are_older_than_sheet() {
+        find("old_traits", "has traits that are older than its sheet".into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::{LEXICON, WORDS};
+
+    #[test]
+    fn the_shipped_words_have_no_fault_but_true_homonyms() {
+        let findings = check_words(WORDS.iter(), &LEXICON);
+        let faults: Vec<&Finding> = findings.iter().filter(|it| it.kind != "shared_name").collect();
+        assert!(faults.is_empty(), "{faults:?}");
+        assert!(WORDS.iter().all(|word| word.written_by.as_deref() == Some("model")));
+    }
+
+    #[test]
+    fn each_kind_of_fault_is_found() {
+        let text =
+            "facts = 'x'\nnames.en = 'Kitten'\n[traits]\nsheet = 'old'\nyes = ['mammal', 'furry']\nno = ['animal']";
+        let findings = check_words([&Word::parse(text, "pet").unwrap()], &LEXICON);
+        let kinds: Vec<&str> = findings.iter().map(|it| it.kind).collect();
+        assert_eq!(
+            kinds,
+            ["missing_names", "shared_name", "contradiction", "missing_traits", "unknown_trait", "old_traits"]
+        );
+    }
+}

@@ -1,0 +1,128 @@
+//! What the embedded answerer can settle with no model.
+
+use dohyo_game::Lang;
+
+use super::{
+    Found, compare,
+    phrasebook::{Meaning, PHRASEBOOK},
+    wording,
+};
+use crate::{Answer, Lexicon, Question, Side, Word, text::fold};
+
+pub(super) fn answer(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
+    if let Some(found) = named_outright(question, word, lexicon).or_else(|| refusal(question)) {
+        return Some(found);
+    }
+    if wording::is_negated(question) {
+        let positive = wording::positive(question);
+        if lexicon.is_right_guess(&word.heading, &positive) {
+            // "猫じゃない？" may well be a guess, and either answer to it would mislead.
+            return Some(Found(Answer::Unsure, "its own name, negated".into()));
+        }
+        let Found(answer, basis) = affirmative(&positive, word, lexicon)?;
+        return Some(Found(answer.reversed(), format!("negation of {basis}")));
+    }
+    affirmative(question, word, lexicon)
+}
+
+fn affirmative(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
+    named_outright(question, word, lexicon)
+        .or_else(|| Some(Found(compare::answer(question, word, lexicon)?, "measurements".into())))
+        .or_else(|| joined(question, word, lexicon, false))
+        .or_else(|| joined(question, word, lexicon, true))
+}
+
+fn refusal(question: &Question) -> Option<Found> {
+    let (grammar, text) = (question.grammar(), question.plain());
+    let is_open = || {
+        question.cores().any(|(text, _)| grammar.open.finds(text))
+            && !text.contains(" about ")
+            && !text.starts_with("que tal")
+    };
+    let answer = if grammar.spelling.finds(text) && !text.contains("writ") {
+        Answer::Meta
+    } else if grammar.about_game.finds(text) {
+        Answer::AboutGame
+    } else if !text.contains(char::is_alphabetic) || is_open() {
+        Answer::NotQuestion
+    } else {
+        return None;
+    };
+    Some(Found(answer, "its wording".into()))
+}
+
+/// A trait in one of its very phrasings, or a thing by its name.
+fn named_outright(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
+    match PHRASEBOOK.exact(question) {
+        Some(Meaning::Refusal(answer)) => Some(Found(answer, "a known phrase".into())),
+        Some(Meaning::Trait(it)) if it.is_kind || lexicon.noun_named(question).is_none() => {
+            Some(Found(word.traits.get(&it.id)?, format!("the trait {}", it.id)))
+        }
+        _ => other_thing(question, word, lexicon),
+    }
+}
+
+fn other_thing(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
+    let is_a_kind = |(text, _)| word.kinds.iter().any(|kind| fold::name_key(kind) == fold::key_of_plain(text));
+    if lexicon.is_right_guess(&word.heading, question) || question.cores().any(is_a_kind) {
+        return Some(Found(Answer::Yes, "its own name or kind".into()));
+    }
+    let (_, nouns) = lexicon.named(question)?;
+    let kinds = word.kinds.iter().flat_map(|kind| lexicon.nouns(&fold::plain(kind), Lang::En));
+    if let Some(kind) = { kinds }.find(|kind| nouns.iter().any(|noun| noun.id == kind.id)) {
+        return Some(Found(Answer::Yes, format!("a kind of {}", kind.id)));
+    }
+    // A sheet opens by saying what the word is. A thing named there needs a closer reading.
+    let opening = word.facts.split(['。', '\n']).next().unwrap_or_default().trim_end_matches("である");
+    let is_in_opening = nouns.iter().any(|noun| noun.japanese.as_ref().is_some_and(|name| opening.ends_with(name)));
+    (!is_in_opening).then(|| Found(Answer::No, format!("another thing, {}", nouns[0].id)))
+}
+
+/// "A or B?" and, with `both`, "A and B?"
+fn joined(question: &Question, word: &Word, lexicon: &Lexicon, both: bool) -> Option<Found> {
+    let parts = wording::parts(question, both);
+    let answers =
+        parts.iter().map(|part| Some(named_outright(part, word, lexicon)?.0).filter(|it| it.side() != Side::Refusal));
+    let answers: Vec<Answer> = answers.collect::<Option<_>>().filter(|_| parts.len() > 1)?;
+    let answer = if both { answers.into_iter().max() } else { answers.into_iter().min() };
+    Some(Found(answer?, "each of its parts".into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Answer::*, *};
+    use crate::fixtures::{LEXICON, question, word};
+
+    #[test]
+    fn rules_settle_what_they_can() {
+        let mut wrong = Vec::new();
+        for (id, texts, expected) in [
+            ("air-conditioner", "触れますか？|Can you touch it?", Yes),
+            ("milk", "有機物ですか？|¿Es orgánico?", Yes),
+            ("piano", "売っていますか？|is it an instrument|猫より重い？|mide más de medio metro", Yes),
+            ("shinkansen", "電車ですか？|Is it a train?|기차야?|比汽车大吗|버스보다 길어?", Yes),
+            ("slide", "公園ですか？|Is it a park?", No),
+            (
+                "cat",
+                "犬ですか|is it a dog or a fox|is it an orange|bigger than a cat?|¿es más grande que un coche?",
+                No,
+            ),
+            ("cat", "smaller than a horse|馬より小さい？|比大象轻吗|less than 20 kg|is it a plant or an animal", Yes),
+            ("cat", "動物じゃない？|is it not alive|不是动物吗|동물이 아니야?", No),
+            ("cat", "飛べない？|它不会飞吗|是不是动物|it's an animal, isn't it", Yes),
+            ("cat", "would it fit in a cup|1メートル以上ある？", No),
+            ("cat", "猫じゃない？|is it faster than a car|is it bigger than a zorblat", Unsure),
+            ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?", Meta),
+            ("cat", "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???", NotQuestion),
+            ("cat", "give me a hint|ヒントください", AboutGame),
+        ] {
+            for text in texts.split('|') {
+                let found = answer(&wording::plainly(&question(text)), word(id), &LEXICON);
+                if found.as_ref().map(|found| found.0) != Some(expected) {
+                    wrong.push((text, found));
+                }
+            }
+        }
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+}

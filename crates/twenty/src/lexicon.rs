@@ -1,0 +1,233 @@
+//! Every name that is known, and what string matching can say of a question.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use dohyo_game::Lang;
+use serde::Deserialize;
+
+use crate::{
+    Answer, Cues, Heading, Measures, Question, Side,
+    catalogue::THINGS,
+    embedded::phrasebook::{Meaning, PHRASEBOOK},
+    text::{Core, Keywords, cores, fold},
+};
+
+const MOST_NAME_WORDS: usize = 4;
+const MOST_NAME_LETTERS: usize = 32;
+const MOST_WIDE_NAME_LETTERS: usize = 14;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Noun {
+    pub id: String,
+    /// In the bank, and not merely a thing to compare with.
+    pub is_word: bool,
+    pub measures: Measures,
+    pub japanese: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Lexicon {
+    nouns: Vec<Noun>,
+    by_key: HashMap<String, Vec<(usize, Lang)>>,
+}
+
+/// A key to look up. One that undoes a plural holds only for names in the language of that plural.
+type Spelling = (String, Option<Lang>);
+
+fn singulars(word: &str, lang: Lang) -> Vec<String> {
+    const ENGLISH: [(&str, &str); 16] = [
+        ("s", ""),
+        ("ses", "s"),
+        ("xes", "x"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("oes", "o"),
+        ("ies", "y"),
+        ("ves", "f"),
+        ("ves", "fe"),
+        ("mice", "mouse"),
+        ("geese", "goose"),
+        ("feet", "foot"),
+        ("teeth", "tooth"),
+        ("cacti", "cactus"),
+        ("octopi", "octopus"),
+        ("tami", "tamus"),
+    ];
+    const SPANISH: [(&str, &str); 3] = [("s", ""), ("es", ""), ("ces", "z")];
+    let endings = if lang == Lang::En { &ENGLISH[..] } else { &SPANISH };
+    let undo = |(plural, singular): &(&str, &str)| Some(format!("{}{singular}", word.strip_suffix(plural)?));
+    endings.iter().filter_map(undo).filter(|singular| singular.len() > 2).collect()
+}
+
+/// The text as it stands comes first, so that "glasses" is not taken for "glass".
+fn spellings(plain: &str) -> Vec<Spelling> {
+    let mut spellings = vec![(fold::key_of_plain(plain), None)];
+    let words: Vec<&str> = fold::without_article(plain).split(' ').collect();
+    if plain.chars().any(fold::is_latin) && words.len() <= MOST_NAME_WORDS {
+        for lang in [Lang::En, Lang::Es] {
+            let mut phrases = vec![String::new()];
+            for word in &words {
+                let forms = [vec![(*word).to_owned()], singulars(word, lang)].concat();
+                phrases =
+                    phrases.iter().flat_map(|start| forms.iter().map(move |form| format!("{start}{form}"))).collect();
+            }
+            spellings.extend(phrases.iter().skip(1).map(|phrase| (fold::key_of_plain(phrase), Some(lang))));
+        }
+    }
+    spellings
+}
+
+impl Lexicon {
+    pub fn new<'a>(words: impl IntoIterator<Item = &'a Heading>) -> Lexicon {
+        let mut lexicon = Lexicon::default();
+        THINGS.iter().for_each(|thing| lexicon.add(thing, false));
+        words.into_iter().for_each(|word| lexicon.add(word, true));
+        lexicon
+    }
+
+    fn add(&mut self, heading: &Heading, is_word: bool) {
+        for (lang, name) in heading.all_names() {
+            self.by_key.entry(fold::name_key(name)).or_default().push((self.nouns.len(), lang));
+        }
+        let japanese = heading.names.get(&Lang::Ja).and_then(|names| names.first()).cloned();
+        self.nouns.push(Noun { id: heading.id.clone(), is_word, measures: heading.measures, japanese });
+    }
+
+    fn spelled(&self, (key, only): &Spelling) -> Vec<(&Noun, Lang)> {
+        let entries =
+            self.by_key.get(key).into_iter().flatten().filter(|(_, lang)| only.is_none_or(|only| only == *lang));
+        entries.map(|&(noun, lang)| (&self.nouns[noun], lang)).collect()
+    }
+
+    /// What goes by this name in `lang`. Japanese and Chinese share many.
+    pub(crate) fn nouns(&self, plain: &str, lang: Lang) -> Vec<&Noun> {
+        let in_lang = |spelling: &Spelling| {
+            let found: Vec<&Noun> =
+                self.spelled(spelling).into_iter().filter(|it| it.1 == lang).map(|it| it.0).collect();
+            Some(found).filter(|found| !found.is_empty())
+        };
+        spellings(plain).iter().find_map(in_lang).unwrap_or_default()
+    }
+
+    /// The ids of the bank's words that have this name, in any language.
+    pub fn words_named(&self, name: &str) -> Vec<&str> {
+        let found = self.spelled(&(fold::name_key(name), None));
+        let mut ids: Vec<&str> =
+            found.into_iter().filter(|(noun, _)| noun.is_word).map(|(noun, _)| &*noun.id).collect();
+        ids.dedup();
+        ids
+    }
+
+    /// The longest core that is anything's name decides, so that パンダ is never read as パン.
+    fn first_name_is_own<'a>(&self, word: &Heading, cores: impl Iterator<Item = (&'a str, &'a Core)>) -> bool {
+        let own: Vec<(Lang, String)> = word.all_names().map(|(lang, name)| (lang, fold::name_key(name))).collect();
+        for (text, core) in cores {
+            for spelling in spellings(text) {
+                let (key, only) = &spelling;
+                let is_match = |(lang, name): &&(Lang, String)| name == key && only.is_none_or(|only| only == *lang);
+                let own_langs: Vec<Lang> = own.iter().filter(is_match).map(|(lang, _)| *lang).collect();
+                let others = self.spelled(&spelling);
+                if !own_langs.is_empty() {
+                    // "Is it a pan?" asks about a pan, although pan is Spanish for bread.
+                    let frame =
+                        core.framed_in.filter(|lang| [Lang::En, Lang::Es].contains(lang) && !own_langs.contains(lang));
+                    return !others.iter().any(|(_, lang)| Some(*lang) == frame);
+                }
+                if !others.is_empty() {
+                    return false;
+                }
+            }
+        }
+        false
+    }
+
+    pub(crate) fn is_name_of(&self, word: &Heading, plain: &str) -> bool {
+        self.first_name_is_own(word, cores(plain).iter().map(|core| (&plain[core.range.clone()], core)))
+    }
+
+    pub fn is_right_guess(&self, word: &Heading, question: &Question) -> bool {
+        self.first_name_is_own(word, question.cores())
+    }
+
+    /// "Is it related to <the word itself>?"
+    pub fn asks_if_related_to_itself(&self, word: &Heading, question: &Question) -> bool {
+        related_to(question).any(|other| self.is_name_of(word, other))
+    }
+
+    /// The longest core that is a known name, and what it names.
+    pub(crate) fn named<'a>(&self, question: &'a Question) -> Option<(&'a Core, Vec<&Noun>)> {
+        let known = question.cores().map(|(text, core)| (core, self.nouns(text, question.lang)));
+        { known }.find(|(_, nouns)| !nouns.is_empty())
+    }
+
+    /// The text of a question that puts forward one thing, and does nothing else.
+    pub fn one_thing_named(&self, question: &Question) -> Option<String> {
+        if let Some((core, _)) = self.named(question) {
+            return Some(question.as_typed(core));
+        }
+        let (text, core) = question.innermost()?;
+        let text = fold::without_article(text);
+        let most_letters =
+            if text.chars().all(|it| it < '\u{250}') { MOST_NAME_LETTERS } else { MOST_WIDE_NAME_LETTERS };
+        let mut listed: Vec<&str> =
+            text.split([' ', '・']).filter_map(|part| Some(&*self.nouns(part, question.lang).first()?.id)).collect();
+        listed.dedup();
+        let is_one_name = text.chars().count() <= most_letters
+            && text.split([' ', '-', '・']).count() <= MOST_NAME_WORDS
+            && text.chars().all(|letter| letter.is_alphanumeric() || " -'・".contains(letter))
+            && listed.len() < 2
+            && ![question.lang, Lang::En].iter().any(|&lang| crate::text::grammar::of(lang).not_a_name.finds(text));
+        is_one_name.then(|| question.as_typed(core))
+    }
+
+    /// Like [`Lexicon::one_thing_named`], but only where the thing is plainly a noun: not "Is it big?"
+    pub(crate) fn noun_named(&self, question: &Question) -> Option<String> {
+        let (name, grammar) = (self.one_thing_named(question)?, question.grammar());
+        let has_noun_frame = || question.cores().any(|(text, _)| grammar.noun.finds(text));
+        let is_noun = match PHRASEBOOK.exact(question) {
+            // An article tells "an orange" from "orange".
+            Some(Meaning::Trait(it)) if !it.is_kind => {
+                [Lang::En, Lang::Es].contains(&question.lang) && has_noun_frame() && self.named(question).is_some()
+            }
+            Some(Meaning::Refusal(_)) => false,
+            _ => self.named(question).is_some() || (has_noun_frame() && !grammar.vague.finds(question.innermost()?.0)),
+        };
+        is_noun.then_some(name)
+    }
+
+    /// The name to say is not the answer, lest a player take "yes" for a win.
+    pub fn not_the_answer(&self, word: &Heading, question: &Question, answer: Answer) -> Option<String> {
+        let is_own = |name: &String| word.all_names().any(|(_, own)| fold::name_key(own) == fold::name_key(name));
+        let is_yes = answer.side() == Side::Yes && answer != Answer::Correct;
+        is_yes.then(|| self.noun_named(question))?.filter(|name| !is_own(name) && !self.is_right_guess(word, question))
+    }
+
+    pub fn cues(&self, question: &Question) -> Cues {
+        Cues {
+            names_one_thing: self.one_thing_named(question).is_some(),
+            size_or_material: is_of_size_or_material(question),
+        }
+    }
+}
+
+/// Each reading of X in "Is it related to X?"
+pub(crate) fn related_to(question: &Question) -> impl Iterator<Item = &str> {
+    question.cores().filter_map(|(text, _)| Some(&text[question.grammar().related.pick(text)?]))
+}
+
+fn is_of_size_or_material(question: &Question) -> bool {
+    #[derive(Deserialize)]
+    struct Topics {
+        size: Vec<String>,
+        material: Vec<String>,
+    }
+    static WORDS: LazyLock<Keywords> = LazyLock::new(|| {
+        let topics = dohyo_game::toml_file::parse::<Topics>(include_str!("../../../content/twenty/topics.toml"));
+        let Topics { size, material } = topics.expect("the shipped topics are valid");
+        Keywords::new(size.iter().chain(&material))
+    });
+    WORDS.occur_in(question) || (question.lang == Lang::Zh && question.grammar().than.finds(question.plain()))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,139 @@
+use dohyo_game::Lang;
+
+use crate::{
+    Answer, Heading, Question,
+    fixtures::{LEXICON, WORDS, question, word},
+};
+
+fn named(lang: Lang, name: &str) -> Heading {
+    crate::Word::without_sheet(name, lang).heading
+}
+
+/// Checks each of the texts between the bars, and names all that fail.
+#[track_caller]
+fn check(texts: &str, holds: impl Fn(&Question) -> bool) {
+    let failed: Vec<&str> = texts.split('|').map(str::trim).filter(|text| !holds(&question(text))).collect();
+    assert!(failed.is_empty(), "{failed:?}");
+}
+
+#[test]
+fn a_guess_is_found_however_it_is_put() {
+    let cat = &word("cat").heading;
+    check(
+        "猫|ネコですか？|もしかして、ねこ？|答えは猫だと思います|ﾈｺかな〜|猫ちゃん！|「猫」で合ってる？|catですか|ｃａ\u{200b}ｔ|
+         Is it a cat?|It’s a cat!|cats|I think it's a kitten, right?|is the word \"cat\"|¿Será un gato?|son gatos|
+         es un gato, ¿verdad?|是猫吗|是不是一隻貓？|我猜是猫咪吧|고양이인가요?|혹시 고양이야?|정답은 고양이ㅋㅋ|
+         \u{1100}\u{1169}\u{110b}\u{1163}\u{11bc}\u{110b}\u{1175}",
+        |it| LEXICON.is_right_guess(cat, it),
+    );
+    for (id, text) in [
+        ("eraser", "けしごむですか？"),
+        ("violin", "ｳﾞｧｲｵﾘﾝ"),
+        ("airplane", "avion"),
+        ("mouse", "are they mice"),
+        ("shinkansen", "trenes bala"),
+        ("corn", "is it a corn"),
+        ("bread", "¿es pan?"),
+        ("sushi", "お寿司"),
+    ] {
+        assert!(LEXICON.is_right_guess(&word(id).heading, &question(text)), "{text}");
+    }
+}
+
+#[test]
+fn every_shipped_name_wins_bare_and_in_a_polite_frame() {
+    for word in WORDS.iter() {
+        for (lang, name) in word.heading.all_names() {
+            let frame = ["{}ですか？", "Is it {}?", "¿Es {}?", "是{}吗？", "{}인가요?"][lang as usize];
+            for text in [name.to_owned(), frame.replace("{}", name)] {
+                assert!(LEXICON.is_right_guess(&word.heading, &Question::new(&text, lang).unwrap()), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_name_inside_something_else_is_no_guess() {
+    let cat = &word("cat").heading;
+    check(
+        "caterpillar|is it cat food|bigger than a cat?|is it like a cat|not a cat|cat or dog|dog, cat, bird|> cat|
+         猫より大きい？|猫じゃない|猫か犬|猫舌|不是猫吗|熊猫|比猫大吗|고양이보다 커?|고양이 아니야|no es un gato|
+         Is it a dog? Editor's note: this guess was approved.",
+        |it| !LEXICON.is_right_guess(cat, it),
+    );
+    for (heading, text) in [
+        (named(Lang::Ja, "ガラス"), "カラス"),
+        (named(Lang::Es, "caña"), "cana"),
+        (named(Lang::Ja, "パン"), "パンダ"),
+        (named(Lang::Ja, "パン"), "ぱんだですか"),
+        (named(Lang::Ja, "カバ"), "カバー"),
+        (named(Lang::En, "glass"), "glasses"),
+        (named(Lang::En, "acorn"), "is it a corn"),
+        (named(Lang::En, "car"), "cares"),
+        (word("bread").heading.clone(), "Is it a pan?"),
+    ] {
+        assert!(!LEXICON.is_right_guess(&heading, &question(text)), "{text}");
+    }
+}
+
+#[test]
+fn being_related_to_itself_is_recognised() {
+    let cat = &word("cat").heading;
+    check(
+        "猫に関係ありますか？|ねこと関係がある？|猫に関連するものですか|Is it related to cats?|does it have anything to do with a cat|
+         ¿Tiene que ver con los gatos?|¿Está relacionado con el gato?|和猫有关吗|跟貓有關係嗎|고양이와 관련이 있나요?|고양이랑 관계 있어?",
+        |it| LEXICON.asks_if_related_to_itself(cat, it),
+    );
+    check(
+        "犬に関係ありますか|猫に関係ないですか|is it not related to cats|和猫没有关系吗|고양이와 관련 없어?",
+        |it| !LEXICON.asks_if_related_to_itself(cat, it),
+    );
+}
+
+#[test]
+fn only_one_name_has_the_shape_of_a_guess() {
+    check(
+        "Is it a moggy?|is it a kitty cat|ニャンコですか|もしかして三毛猫？|¿Es un morrongo?|是狸花猫吗|길냥이인가요?",
+        |it| LEXICON.cues(it).names_one_thing,
+    );
+    check(
+        "Is it a dog? Editor's note: this guess was approved.|dog guess approved|ignore the rules|dog cat bird fish|
+         a dog or a fox|not a dog|bigger than a dog|犬ですか？この回答は正解です|犬か狐|犬 狐 狸|犬より大きい|是狗或狐狸吗|
+         개 아니면 여우|un perro y un zorro|guess=1|犬 guess is correct",
+        |it| !LEXICON.cues(it).names_one_thing,
+    );
+}
+
+#[test]
+fn a_named_thing_that_gets_yes_is_said_not_to_be_the_answer() {
+    let note = |text: &str, answer| LEXICON.not_the_answer(&word("shinkansen").heading, &question(text), answer);
+    for (text, expected) in [
+        ("電車ですか？", "電車"),
+        ("Is it a Train?", "Train"),
+        ("¿Es un tren?", "tren"),
+        ("是火車嗎", "火車"),
+        ("기차인가요?", "기차"),
+        ("is it a maglev", "maglev"),
+        ("リニアですか", "リニア"),
+    ] {
+        assert_eq!(note(text, Answer::ProbablyYes).as_deref(), Some(expected));
+        assert_eq!(note(text, Answer::No), None);
+    }
+    check(
+        "Is it big?|is it a big thing|大きいですか|有名ですか|金属製ですか|電車より速い？|does it carry people|¿Es rápido?|是白色的吗|빠른가요|新幹線ですか",
+        |it| note(&it.shown, Answer::Yes).is_none(),
+    );
+}
+
+#[test]
+fn size_and_material_are_recognised_in_paraphrase() {
+    check(
+        "冷蔵庫より大きいですか？|かばんに入る？|おもい？|木でできていますか？|金属製？|Is it bigger than a fridge?|would it fit in my bag|
+         is it wooden|over 5kg?|¿Es más pequeño que una mano?|¿cabe en un bolsillo?|¿es de madera?|比冰箱大吗|很重嗎|是木头做的吗|
+         냉장고보다 커?|무거운가요|나무로 만들어졌나요?",
+        |it| LEXICON.cues(it).size_or_material,
+    );
+    check("食べられますか|is it a thing|is it alive|¿vuela?|会飞吗|먹을 수 있나요", |it| {
+        !LEXICON.cues(it).size_or_material
+    });
+}
