@@ -43,3 +43,22 @@ calibrate-settings = To use these, put them in dohyo.toml
 
 preview-flips = Answers that change: { $flips } of { $asked }
 preview-cost = Input for one call: about { $before } tokens now and { $after } after, which adds { $added } dollars a question.
+
+bank-column-day = Day
+bank-column-date = Date
+bank-column-players = Players
+bank-column-wins = Wins
+bank-column-questions = Questions
+bank-column-reused = From the cache
+bank-column-cost = Cost
+site-serving = The site is at { $url }
+site-setup = To create the admin, open this link within a day. It works once: { $setup_url }
+site-open = open
+site-adopted = adopted
+site-rejected = rejected
+site-dispute = { $name }: “{ $question }” got { $given }, and the player says { $proposed }
+site-afresh = Under today's rules: { $answer }
+site-advice-adopt = The reviewer would adopt it
+site-advice-reject = The reviewer would reject it
+site-advice-needs_person = The reviewer leaves it to a person
+site-draft = The reviewer's draft of the sheet

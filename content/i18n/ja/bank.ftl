@@ -43,3 +43,22 @@ calibrate-settings = この値を使うには dohyo.toml に次を書きます
 
 preview-flips = 答えが変わる質問：{ $asked }件中{ $flips }件
 preview-cost = 1回の呼び出しの入力は約{ $before }トークンから約{ $after }トークンになり、1問あたりの費用は { $added } ドル増えます。
+
+bank-column-day = 回
+bank-column-date = 日付
+bank-column-players = 参加者
+bank-column-wins = 正解者
+bank-column-questions = 質問数
+bank-column-reused = キャッシュ利用
+bank-column-cost = 費用
+site-serving = サイトを { $url } で開きました
+site-setup = 管理者を作るには、24時間以内に次のリンクを開いてください（1回限り）： { $setup_url }
+site-open = 未処理
+site-adopted = 採用
+site-rejected = 不採用
+site-dispute = { $name }：「{ $question }」への答えは「{ $given }」、プレイヤーの主張は「{ $proposed }」
+site-afresh = いまの決まりでの答え：{ $answer }
+site-advice-adopt = 審査モデルの提案：採用
+site-advice-reject = 審査モデルの提案：不採用
+site-advice-needs_person = 審査モデルの提案：人が判断
+site-draft = 審査モデルによる事実シートの修正案

@@ -1,6 +1,7 @@
 //! Runs games. The command line and the web both call the operations on [`Arena`].
 
 mod consultant;
+pub mod daily;
 pub mod doctor;
 pub mod document;
 pub mod duel;

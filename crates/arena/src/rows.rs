@@ -24,3 +24,26 @@ pub fn write(path: &Path, rows: &[impl serde::Serialize]) -> Result<()> {
     let lines = rows.iter().map(|row| Ok(serde_json::to_string(row)? + "\n"));
     text_file::write(path, &lines.collect::<Result<String>>()?)
 }
+
+/// CSV that Excel opens as UTF-8, and in which no cell is a formula.
+pub(crate) struct Spreadsheet(csv::Writer<Vec<u8>>);
+
+impl Spreadsheet {
+    pub(crate) fn new(header: &[&str]) -> Result<Spreadsheet> {
+        let mut sheet =
+            Spreadsheet(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{feff}".into()));
+        sheet.add(header).map(|()| sheet)
+    }
+
+    pub(crate) fn add(&mut self, cells: &[&str]) -> Result<()> {
+        let as_text = |cell: &&str| {
+            let could_calculate = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+            format!("{}{cell}", if could_calculate { "'" } else { "" })
+        };
+        self.0.write_record(cells.iter().map(as_text)).map_err(|error| Error::Failed(error.to_string()))
+    }
+
+    pub(crate) fn finish(self) -> Result<Vec<u8>> {
+        self.0.into_inner().map_err(|error| Error::Failed(error.to_string()))
+    }
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{doctor, duel, runs, twenty};
+use crate::commands::{doctor, duel, runs, serve, twenty};
 
 #[derive(Debug, Parser)]
 #[command(name = "dohyo", version, about, after_help = EXIT_STATUSES)]
@@ -44,6 +44,8 @@ pub enum Command {
     /// Twenty questions: play, and look after the words and the answerer
     #[command(subcommand)]
     Twenty(twenty::Twenty),
+    /// Host the daily game as a web site
+    Serve(serve::Serve),
     /// Go on with a run that stopped
     Resume(runs::Resume),
     /// List the runs, newest first

@@ -7,7 +7,8 @@ CREATE TABLE bank (
 );
 INSERT INTO bank VALUES (0, '[]');
 
--- The operator's words, which replace shipped ones with the same id. A removed word is JSON null.
+-- The operator's words, which replace shipped ones with the same id. A removed word has a JSON null heading,
+-- and keeps its body for the games that were played with it.
 CREATE TABLE words (
     id TEXT PRIMARY KEY,
     heading TEXT NOT NULL,

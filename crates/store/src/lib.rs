@@ -14,6 +14,7 @@ mod journal;
 mod leases;
 mod migrate;
 mod runs;
+mod site;
 mod writer;
 
 use std::path::Path;
@@ -24,6 +25,7 @@ pub use error::{Result, StoreError};
 pub use journal::{Reservation, Reserved, Settlement, StoredCall};
 pub use leases::{Admission, Holder, Lease, MatchState};
 pub use runs::{MatchCounts, NewMatch, StoredMatch, StoredRun};
+pub use site::*;
 use sqlx::{AnyPool, any::AnyPoolOptions};
 
 #[derive(Clone, Debug)]

@@ -6,8 +6,11 @@ use sqlx::{AnyConnection, Connection};
 
 use crate::{Result, StoreError};
 
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/001_journal.sql"), include_str!("../migrations/002_twenty.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/001_journal.sql"),
+    include_str!("../migrations/002_twenty.sql"),
+    include_str!("../migrations/003_site.sql"),
+];
 
 pub(crate) async fn bring_up_to_date(db: &mut AnyConnection) -> Result<()> {
     if pending(db).await?.is_empty() {

@@ -175,6 +175,7 @@ impl Lexicon {
         let is_one_name = text.chars().count() <= most_letters
             && text.split([' ', '-', '・']).count() <= MOST_NAME_WORDS
             && text.chars().all(|letter| letter.is_alphanumeric() || " -'・".contains(letter))
+            && text.contains(char::is_alphabetic)
             && listed.len() < 2
             && ![question.lang, Lang::En].iter().any(|&lang| crate::text::grammar::of(lang).not_a_name.finds(text));
         is_one_name.then(|| question.as_typed(core))
@@ -212,7 +213,12 @@ impl Lexicon {
 
 /// Each reading of X in "Is it related to X?"
 pub(crate) fn related_to(question: &Question) -> impl Iterator<Item = &str> {
-    question.cores().filter_map(|(text, _)| Some(&text[question.grammar().related.pick(text)?]))
+    let spans = question.cores().filter_map(|(text, _)| Some((text, question.grammar().related.pick(text)?)));
+    spans.flat_map(|(text, span)| {
+        // A Korean name may end in what looks like the start of its particle: 고양이랑, 사과 관련.
+        let next = text[span.end..].chars().next().filter(|&letter| fold::is_hangul(letter));
+        next.map(|letter| &text[span.start..span.end + letter.len_utf8()]).into_iter().chain([&text[span]])
+    })
 }
 
 fn is_of_size_or_material(question: &Question) -> bool {

@@ -1,5 +1,6 @@
 //! Twenty questions: how a question is read, how numbers become an answer, and when a game ends. No I/O.
 
+mod advice;
 mod answer;
 mod calibrate;
 mod catalogue;
@@ -15,6 +16,7 @@ mod round;
 mod text;
 mod word;
 
+pub use advice::{Advice, Recommendation};
 pub use answer::{Answer, Cues, Probabilities, Side, Thresholds};
 pub use calibrate::{Calibration, Observation, calibrate};
 pub use check::{Finding, check_words};

@@ -1,1 +1,133 @@
+//! The web site. It carries the arena's operations over HTTP, and adds what HTTP needs: cookies, limits and headers.
 
+mod account;
+mod desk;
+mod exchange;
+mod guard;
+mod limits;
+mod metrics;
+mod oidc;
+mod pages;
+mod play;
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::{Router, extract::DefaultBodyLimit, middleware, routing::get};
+use dohyo_arena::{
+    Error, Result,
+    daily::{Code, Host, Site},
+};
+use exchange::Problem;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tower_http::compression::{CompressionLayer, predicate::SizeAbove};
+use utoipa::openapi::{Info, OpenApi, Paths};
+use utoipa_axum::router::OpenApiRouter;
+
+const LARGEST_BODY: usize = 16 << 10;
+const LARGEST_DESK_BODY: usize = 1 << 20;
+
+/// How long requests under way get to finish at shutdown.
+const GRACE: Duration = Duration::from_secs(25);
+
+struct App {
+    host: Host,
+    /// Where players reach the site, with no final slash.
+    url: String,
+    limits: limits::Limits,
+    metrics: metrics::Metrics,
+    oidc: Option<oidc::Provider>,
+}
+
+type Shared = Arc<App>;
+
+impl App {
+    fn site(&self) -> &Site {
+        &self.host.site
+    }
+
+    fn settings(&self) -> &dohyo_arena::settings::Settings {
+        self.site().arena.settings()
+    }
+
+    fn is_https(&self) -> bool {
+        self.url.starts_with("https:")
+    }
+}
+
+fn router(app: Shared) -> Router {
+    let for_admin = middleware::from_fn_with_state(app.clone(), desk::require_admin);
+    let desk = desk::routes().layer(DefaultBodyLimit::max(LARGEST_DESK_BODY)).route_layer(for_admin);
+    let (api, description) =
+        OpenApiRouter::with_openapi(OpenApi::new(Info::new("Dohyo", env!("CARGO_PKG_VERSION")), Paths::new()))
+            .merge(play::routes())
+            .merge(account::routes())
+            .merge(oidc::routes())
+            .merge(desk)
+            .split_for_parts();
+    api.route("/openapi.json", get(async move || axum::Json(description)))
+        .route("/metrics", get(metrics::render))
+        .merge(pages::routes())
+        .fallback(async || Problem::from(Code::NotFound.because("there is nothing at this address")))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(CompressionLayer::new().compress_when(SizeAbove::new(1024)))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
+        .route("/healthz", get(async || "ok\n"))
+        .with_state(app)
+}
+
+pub struct Server {
+    app: Shared,
+    listener: TcpListener,
+    /// Cuts short the calls that outlast the grace period.
+    abandon: CancellationToken,
+}
+
+impl Server {
+    /// Checks the settings and takes the address, but answers nothing yet.
+    pub async fn bind(site: Site, address: &str) -> Result<Server> {
+        let abandon = CancellationToken::new();
+        let (host, settings) = (site.host(abandon.clone()).await?, &site.arena.settings().serve);
+        let listener = TcpListener::bind(address)
+            .await
+            .map_err(|error| Error::Usage(format!("cannot listen on {address}: {error}")))?;
+        let mut local = listener.local_addr().map_err(|error| Error::Failed(error.to_string()))?;
+        if local.ip().is_unspecified() {
+            local.set_ip([127, 0, 0, 1].into());
+        }
+        let url = settings.url.clone().unwrap_or_else(|| format!("http://{local}"));
+        let oidc = settings.oidc.as_ref().map(|oidc| oidc::Provider::new(oidc, &url)).transpose()?;
+        let app = App { host, url, limits: limits::Limits::new(settings), metrics: metrics::Metrics::new(), oidc };
+        Ok(Server { app: Arc::new(app), listener, abandon })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.app.url
+    }
+
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.listener.local_addr().ok()
+    }
+
+    pub async fn run(self, stop: CancellationToken) -> Result<()> {
+        let Server { app, listener, abandon } = self;
+        tracing::info!(url = app.url, answerer = app.host.model(), "serving");
+        let (warming, tidying) = (app.clone(), app.clone());
+        let chores = [
+            tokio::spawn(async move { warming.host.warm_up().await }),
+            tokio::spawn(async move { tidying.limits.keep_tidy().await }),
+        ];
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        let service = router(app).into_make_service_with_connect_info::<SocketAddr>();
+        let serving = axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
+        let overdue = async {
+            stop.cancelled().await;
+            tokio::time::sleep(GRACE).await;
+        };
+        let outcome = tokio::select! { outcome = serving => outcome, () = overdue => Ok(()) };
+        abandon.cancel();
+        chores.iter().for_each(tokio::task::JoinHandle::abort);
+        tracing::info!("stopped");
+        outcome.map_err(|error| Error::Failed(error.to_string()))
+    }
+}

@@ -42,6 +42,17 @@ impl Learned {
         who.worst_case(input_tokens, output_tokens).max(floor.map_or(Money::ZERO, Money::from_dollars))
     }
 
+    /// Adds what another gate has learned since it was copied from this one.
+    pub(crate) fn absorb(&mut self, other: &Learned) {
+        for (name, &room) in &other.reasoning_room {
+            self.reasoning_room.entry(name.clone()).and_modify(|own| *own = room.max(*own)).or_insert(room);
+        }
+        for (name, &rate) in &other.least_rate {
+            self.least_rate.entry(name.clone()).and_modify(|own| *own = rate.max(*own)).or_insert(rate);
+        }
+        self.warnings.extend(other.warnings.clone());
+    }
+
     /// Gives the message back if it is the first under its key.
     pub(super) fn add_warning(&mut self, key: String, message: impl FnOnce() -> String) -> Option<String> {
         (!self.warnings.contains_key(&key)).then(|| self.warnings.entry(key).or_insert_with(message).clone())

@@ -98,18 +98,18 @@ impl Bank {
     }
 
     pub async fn word(&self, id_or_name: &str) -> Result<Arc<Word>> {
-        let id = self.require(id_or_name)?;
+        self.word_even_if_removed(self.require(id_or_name)?).await
+    }
+
+    /// A game outlives its word's place in the bank.
+    pub(crate) async fn word_even_if_removed(&self, id: &str) -> Result<Arc<Word>> {
         let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(word) = kept().get(id) {
             return Ok(word.clone());
         }
         let word = match SHIPPED.get(id).filter(|_| !self.own.contains(id)) {
             Some(text) => shipped(id, text),
-            None => self
-                .store
-                .word(id)
-                .await?
-                .ok_or_else(|| Error::Failed(format!("the word {id} has just been removed")))?,
+            None => self.store.word(id).await?.ok_or_else(|| Error::Failed(format!("the word {id} is gone")))?,
         };
         let (word, mut kept) = (Arc::new(word), kept());
         if kept.len() >= MOST_KEPT {

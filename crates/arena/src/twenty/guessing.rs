@@ -53,11 +53,17 @@ impl GuessingSettings {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct RevealedWord {
     pub id: String,
     pub name: String,
     pub facts: String,
+}
+
+impl RevealedWord {
+    pub(crate) fn of(word: &Word, lang: Lang) -> RevealedWord {
+        RevealedWord { id: word.id().to_owned(), name: word.heading.name(lang).to_owned(), facts: word.facts.clone() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -70,11 +76,7 @@ pub struct FinishedGame {
 
 impl FinishedGame {
     pub fn new(round: Round, word: &Word, lang: Lang) -> FinishedGame {
-        let word = RevealedWord {
-            id: word.id().to_owned(),
-            name: word.heading.name(lang).to_owned(),
-            facts: word.facts.clone(),
-        };
+        let word = RevealedWord::of(word, lang);
         FinishedGame { status: round.status(), left: round.left(), word, questions: round.turns }
     }
 

@@ -19,7 +19,7 @@ pub use bank::Bank;
 pub use drafting::Filled;
 pub use embedded::vector_file;
 pub use evaluation::{EvalReport, Trial, read_examples, scores_table};
-pub use guessing::{FinishedGame, GuessingReport, GuessingSettings};
+pub use guessing::{FinishedGame, GuessingReport, GuessingSettings, RevealedWord};
 pub use preview::{Change, Preview};
 pub use session::{Failures, Session};
 pub use sweep::Sweep;

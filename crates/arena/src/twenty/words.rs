@@ -75,9 +75,12 @@ impl Arena {
 
     pub async fn remove_words(&self, ids: &[String]) -> Result<Vec<String>> {
         let bank = self.bank().await?;
-        let ids = ids.iter().map(|id| bank.require(id)).collect::<Result<Vec<_>>>()?;
-        self.store.put_words(ids.iter().map(|id| (*id, (), ()))).await?;
-        Ok(ids.into_iter().map(str::to_owned).collect())
+        let mut words = Vec::new();
+        for id in ids {
+            words.push(bank.word(id).await?);
+        }
+        self.store.put_words(words.iter().map(|word| (word.id(), (), word))).await?;
+        Ok(words.iter().map(|word| word.id().to_owned()).collect())
     }
 
     /// With no ids, every word.

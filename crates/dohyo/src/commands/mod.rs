@@ -3,6 +3,7 @@
 pub mod doctor;
 pub mod duel;
 pub mod runs;
+pub mod serve;
 pub mod twenty;
 
 use std::{path::PathBuf, sync::Arc};
@@ -116,6 +117,7 @@ pub async fn run(args: Args) -> Result<Exit> {
         Command::Interview(command) => command.run(&context).await,
         Command::Prompts(command) => command.run(&context),
         Command::Twenty(command) => command.run(&context).await,
+        Command::Serve(command) => command.run(&context).await,
         Command::Resume(command) => command.run(&context).await,
         Command::Runs(command) => command.run(&context).await,
         Command::Report(command) => command.run(&context).await,

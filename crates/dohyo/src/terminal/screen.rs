@@ -142,6 +142,8 @@ impl Watcher for Screen {
                     state.clear_bar();
                 }
             }
+            // A warning about a reply comes while its last line is still open.
+            Progress::Warning(warning) if state.speech.is_some() => state.aside(&format!("\nwarning: {warning}")),
             Progress::Warning(warning) => state.aside(&format!("warning: {warning}")),
             Progress::Retrying(cause) => {
                 self.take_back(state);

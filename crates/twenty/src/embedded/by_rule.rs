@@ -109,7 +109,7 @@ mod tests {
             ),
             ("cat", "smaller than a horse|馬より小さい？|比大象轻吗|less than 20 kg|is it a plant or an animal", Yes),
             ("cat", "動物じゃない？|is it not alive|不是动物吗|동물이 아니야?", No),
-            ("cat", "飛べない？|它不会飞吗|是不是动物|it's an animal, isn't it", Yes),
+            ("cat", "飛ばない？|它不会飞吗|是不是动物|it's an animal, isn't it", Yes),
             ("cat", "would it fit in a cup|1メートル以上ある？", No),
             ("cat", "猫じゃない？|is it faster than a car|is it bigger than a zorblat", Unsure),
             ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?", Meta),

@@ -69,7 +69,7 @@ pub(crate) static PHRASEBOOK: LazyLock<Phrasebook> = LazyLock::new(|| {
 impl Phrasebook {
     fn in_lang(&self, lang: Lang) -> impl Iterator<Item = (usize, Meaning, Question)> {
         let own = self.phrasings.iter().enumerate().filter(move |(_, it)| it.lang == lang);
-        own.map(move |(at, it)| (at, it.meaning, Question::of_any_length(it.text, lang)))
+        own.map(move |(at, it)| (at, it.meaning, super::wording::plainly(&Question::of_any_length(it.text, lang))))
     }
 
     /// The meaning of the phrasing that is the same as the question once the frames of both are off.

@@ -20,9 +20,8 @@ fn without_both_ways(question: &Question) -> String {
 }
 
 pub(super) fn is_negated(question: &Question) -> bool {
-    // The frames that come off include "isn't it", "该不会是" and "かもしれない".
-    let negation = &question.grammar().negation;
-    question.innermost().is_some_and(|(text, _)| negation.finds(text)) && negation.finds(&without_both_ways(question))
+    let grammar = question.grammar();
+    grammar.negation.finds(&grammar.tag.regex().replace_all(&without_both_ways(question), ""))
 }
 
 pub(super) fn positive(question: &Question) -> Question {

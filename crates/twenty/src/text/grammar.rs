@@ -75,6 +75,7 @@ pub(crate) struct Grammar {
     pub vague: Pattern,
     pub either: Pattern,
     pub both: Pattern,
+    pub tag: Pattern,
     pub negation: Pattern,
     pub positive: Rewrites,
     pub spelling: Pattern,

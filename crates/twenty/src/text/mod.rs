@@ -59,7 +59,7 @@ impl Question {
         let folded = fold::for_cache(typed);
         let tidy = fold::tidy(typed);
         let plain = fold::plain(&tidy);
-        let lang = language_of(&folded, chosen);
+        let lang = language_of(&folded, if tidy.contains(['¿', '¡', 'ñ']) { Lang::Es } else { chosen });
         Question { shown: fold::visible(typed), lang, cores: cores(&plain), folded, tidy, plain }
     }
 

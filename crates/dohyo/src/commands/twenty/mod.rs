@@ -2,6 +2,7 @@
 
 mod measure;
 mod play;
+mod site;
 mod upkeep;
 mod words;
 
@@ -48,6 +49,14 @@ pub enum Twenty {
     /// Stored answers
     #[command(subcommand)]
     Cache(upkeep::Cache),
+    /// Players' disputes on the site
+    #[command(subcommand)]
+    Disputes(site::Disputes),
+    /// The site's coming words
+    #[command(subcommand)]
+    Schedule(site::Schedule),
+    /// The site's figures for each day
+    Figures,
     /// For developers: embed the shipped phrasings again
     #[command(hide = true)]
     Vectors(upkeep::Vectors),
@@ -67,13 +76,16 @@ impl Twenty {
             Twenty::Rules(command) => command.run(context).await,
             Twenty::Aliases(command) => command.run(context).await,
             Twenty::Cache(command) => command.run(context).await,
+            Twenty::Disputes(command) => command.run(context).await,
+            Twenty::Schedule(command) => command.run(context).await,
+            Twenty::Figures => site::figures(context).await,
             Twenty::Vectors(command) => command.run(context).await,
         }
     }
 }
 
 #[derive(Debug, Args)]
-struct AnswererFlags {
+pub struct AnswererFlags {
     /// The answerer: a decision model, a chat model, or local [default: from the settings and keys]
     #[arg(long, value_name = "MODEL")]
     model: Option<String>,

@@ -1,0 +1,172 @@
+//! Who is visiting: guests, accounts, and the admin's one-time link.
+
+use std::time::Duration;
+
+use argon2::{
+    Argon2,
+    password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
+};
+use dohyo_game::Lang;
+use dohyo_store::{Account, StoredPlayer};
+use dohyo_twenty::{Question, fingerprint};
+use serde::Deserialize;
+use tokio::sync::Semaphore;
+
+use super::{Code, Site, SiteResult};
+use crate::{Error, Result, ids::random_id};
+
+const NAME_LENGTHS: std::ops::RangeInclusive<usize> = 2..=32;
+const SHORTEST_PASSWORD: usize = 8;
+const SETUP_LINK_TERM: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Each hash takes 19 MiB and a core.
+static HASHING: Semaphore = Semaphore::const_new(2);
+
+#[derive(Clone, Debug)]
+pub struct Visitor {
+    pub(super) player: StoredPlayer,
+    /// The session's secret, as the cookie has it.
+    pub token: String,
+}
+
+impl Visitor {
+    pub fn is_admin(&self) -> bool {
+        self.player.is_admin
+    }
+
+    pub fn is_signed_in(&self) -> bool {
+        self.player.name.is_some()
+    }
+}
+
+#[derive(Deserialize, utoipa::ToSchema)]
+pub struct Credentials {
+    pub name: String,
+    pub password: String,
+    /// For the admin's setup alone.
+    pub token: Option<String>,
+}
+
+/// A name as it is shown, and the login that names which merely look alike share.
+fn checked_name(typed: &str) -> Option<(String, String)> {
+    let name = Question::new(typed, Lang::En).ok().filter(|name| NAME_LENGTHS.contains(&name.shown.chars().count()))?;
+    Some((name.shown, format!("name {}", name.folded)))
+}
+
+impl Credentials {
+    pub fn login(&self) -> Option<String> {
+        checked_name(&self.name).map(|(_, login)| login)
+    }
+}
+
+async fn hashing<T: Send + 'static>(work: impl FnOnce(Argon2<'_>) -> T + Send + 'static) -> Result<T> {
+    let turn = HASHING.acquire().await;
+    let hashed = tokio::task::spawn_blocking(move || (work(Argon2::default()), turn).0).await;
+    hashed.map_err(|error| Error::Failed(error.to_string()))
+}
+
+fn new_token() -> String {
+    random_id("t", 40)
+}
+
+fn guest_id(visitor: Option<&Visitor>) -> Option<String> {
+    visitor.filter(|it| !it.is_signed_in()).map(|it| it.player.id.clone())
+}
+
+impl Site {
+    pub async fn visitor(&self, token: &str) -> Result<Option<Visitor>> {
+        Ok(self
+            .store()
+            .player_with(&fingerprint(token))
+            .await?
+            .map(|player| Visitor { player, token: token.to_owned() }))
+    }
+
+    async fn signed_in(&self, token: &str) -> SiteResult<Visitor> {
+        self.visitor(token).await?.ok_or_else(|| Code::WrongPassword.because("the account is gone"))
+    }
+
+    pub async fn new_guest(&self) -> Result<Visitor> {
+        let (id, token) = (random_id("player", 16), new_token());
+        self.store().add_guest(id.clone(), fingerprint(&token)).await?;
+        Ok(Visitor { player: StoredPlayer { id, name: None, is_admin: false }, token })
+    }
+
+    /// With `as_admin`, the credentials need a setup link's token. Every sign-in gets a new session.
+    pub async fn sign_up(&self, visitor: Option<&Visitor>, given: Credentials, as_admin: bool) -> SiteResult<Visitor> {
+        let setup_token = as_admin.then(|| fingerprint(given.token.as_deref().unwrap_or_default()));
+        if let Some(token) = &setup_token
+            && !self.store().is_setup_link(token).await?
+        {
+            return Err(Code::BadLink
+                .because("this link has been used or is too old; `dohyo serve --new-admin` prints another"));
+        }
+        let (name, login) =
+            checked_name(&given.name).ok_or_else(|| Code::BadName.because("a name has 2 to 32 characters"))?;
+        if given.password.chars().count() < SHORTEST_PASSWORD {
+            return Err(Code::WeakPassword.because(format!("a password has {SHORTEST_PASSWORD} characters or more")));
+        }
+        let hash =
+            hashing(move |argon| argon.hash_password(given.password.as_bytes()).map(|hash| hash.to_string())).await?;
+        let password_hash = Some(hash.map_err(|error| Error::Failed(error.to_string()))?);
+        let (account, token) = (Account { login, name, password_hash, setup_token }, new_token());
+        match self.store().add_account(random_id("player", 16), account, fingerprint(&token), guest_id(visitor)).await?
+        {
+            true => self.signed_in(&token).await,
+            false => Err(Code::NameTaken.because("that name is taken")),
+        }
+    }
+
+    pub async fn sign_in(&self, visitor: Option<&Visitor>, given: Credentials) -> SiteResult<Visitor> {
+        let wrong = || Code::WrongPassword.because("the name or the password is wrong");
+        let (id, hash) = self.store().account_with(&given.login().ok_or_else(wrong)?).await?.ok_or_else(wrong)?;
+        let verify = move |argon: Argon2<'_>| {
+            PasswordHash::new(&hash).is_ok_and(|hash| argon.verify_password(given.password.as_bytes(), &hash).is_ok())
+        };
+        if !hashing(verify).await? {
+            return Err(wrong());
+        }
+        let token = new_token();
+        self.store().sign_in(id, fingerprint(&token), guest_id(visitor)).await?;
+        self.signed_in(&token).await
+    }
+
+    /// For someone whom an OpenID provider has vouched for. The account is made on first use.
+    pub async fn sign_in_as(
+        &self,
+        visitor: Option<&Visitor>,
+        issuer: &str,
+        subject: &str,
+        name: &str,
+    ) -> SiteResult<Visitor> {
+        let (login, token) = (format!("oidc {}", serde_json::json!([issuer, subject])), new_token());
+        let name = checked_name(&name.chars().take(*NAME_LENGTHS.end()).collect::<String>())
+            .map_or("Player".into(), |(name, _)| name);
+        let account = Account { login: login.clone(), name, password_hash: None, setup_token: None };
+        if !self.store().add_account(random_id("player", 16), account, fingerprint(&token), guest_id(visitor)).await?
+            && let Some((id, _)) = self.store().account_with(&login).await?
+        {
+            self.store().sign_in(id, fingerprint(&token), guest_id(visitor)).await?;
+        }
+        self.signed_in(&token).await
+    }
+
+    pub async fn sign_out(&self, visitor: &Visitor) -> Result<()> {
+        Ok(self.store().end_session(fingerprint(&visitor.token)).await?)
+    }
+
+    /// Pins from the player's disputes stay, as do counts that name nobody.
+    pub async fn delete_player(&self, visitor: &Visitor) -> Result<()> {
+        Ok(self.store().delete_player(visitor.player.id.clone()).await?)
+    }
+
+    /// The token of a link that makes one admin. `None` if there is one already, unless `another` is wanted.
+    pub async fn setup_token(&self, another: bool) -> Result<Option<String>> {
+        if !another && self.store().has_admin().await? {
+            return Ok(None);
+        }
+        let token = new_token();
+        self.store().add_setup_link(fingerprint(&token), SETUP_LINK_TERM).await?;
+        Ok(Some(token))
+    }
+}

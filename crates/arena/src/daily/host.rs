@@ -1,0 +1,248 @@
+//! The site with its answerer: takes a player's question, and has it recorded before it replies.
+
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use dohyo_game::Lang;
+use dohyo_store::{Appended, NewTurn, Overdrawn, Served, StoredGame};
+use dohyo_twenty::{Answer, LIMIT, Question, Ruling, Status, Turn};
+use serde::Serialize;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::{Code, Site, SiteResult, Visitor, games::status_named};
+use crate::{
+    Audience, Error, Progress, Result, Watcher,
+    gate::{Gate, Halt, Learned},
+    models::{Backing, EMBEDDED},
+    run::DEFAULT_CAP,
+    twenty::{Answered, Answerer, Case, Session, Source, stored},
+};
+
+/// A player is waiting: one try may take this long, and no new one starts after it.
+const PATIENCE: Duration = Duration::from_secs(20);
+const MOST_TRIES: u32 = 2;
+const DOWNLOAD_AGAIN_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, utoipa::ToSchema)]
+pub struct Readiness {
+    pub ready: bool,
+    /// Of the file being downloaded, from 0 to 1.
+    pub progress: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Told {
+    /// `yes`, `probably_yes`, `neither`, `probably_no`, `no`, `correct`; or, using no turn, `meta`, `not_question`,
+    /// `about_game`, `chitchat`, `unsure`.
+    #[schema(value_type = String)]
+    pub answer: Answer,
+    pub not_the_answer: Option<String>,
+    pub left: usize,
+    #[schema(value_type = String)]
+    pub status: Status,
+    pub used_turn: bool,
+    pub repeated: bool,
+    /// For metrics. A player who saw it could learn what the sheet fixes and what others have asked.
+    #[serde(skip)]
+    pub source: Option<Source>,
+}
+
+struct Log(watch::Sender<Readiness>);
+
+impl Watcher for Log {
+    fn see(&self, progress: Progress<'_>) {
+        match progress {
+            Progress::Downloading { done, total, .. } => {
+                self.0.send_modify(|it| it.progress = Some(done as f64 / total.max(1) as f64))
+            }
+            Progress::Warning(warning) => tracing::warn!(warning),
+            Progress::Retrying(cause) => tracing::warn!(cause, "trying a call again"),
+            _ => {}
+        }
+    }
+}
+
+pub struct Host {
+    pub site: Site,
+    pub(super) audience: Audience,
+    answerer: Arc<Answerer>,
+    fallback: Option<Answerer>,
+    readiness: watch::Sender<Readiness>,
+    learned: Mutex<Learned>,
+}
+
+impl Site {
+    pub async fn host(&self, interrupt: CancellationToken) -> Result<Host> {
+        let (arena, readiness) = (&self.arena, watch::Sender::new(Readiness::default()));
+        let audience = Audience { watcher: Arc::new(Log(readiness.clone())), person: None, interrupt };
+        let connect = async |chosen| {
+            let mut who = arena.resolve_answerer(chosen, &audience).await?;
+            if let Backing::Hosted { endpoint, .. } = &mut who.backing {
+                endpoint.tries = endpoint.tries.min(MOST_TRIES);
+                endpoint.timeout_seconds = endpoint.timeout_seconds.min(PATIENCE.as_secs_f64());
+            }
+            Answerer::connect(arena, who, &audience).await
+        };
+        let answerer = Arc::new(connect(None).await?);
+        let wants_fallback = arena.settings.twenty.fallback && answerer.embedded_models().is_none();
+        let fallback = if wants_fallback { Some(connect(Some(EMBEDDED)).await?) } else { None };
+        Ok(Host { site: self.clone(), audience, answerer, fallback, readiness, learned: Mutex::default() })
+    }
+}
+
+/// Two significant digits, so that a day's latencies take few rows.
+fn rounded_ms(time: Duration) -> i64 {
+    let milliseconds = time.as_millis() as i64;
+    let unit = 10_i64.pow(milliseconds.max(10).ilog10() - 1);
+    milliseconds / unit * unit
+}
+
+impl Host {
+    pub fn model(&self) -> &str {
+        &self.answerer.who.name
+    }
+
+    pub fn readiness(&self) -> Readiness {
+        if self.answerer.embedded_models().is_some() {
+            *self.readiness.borrow()
+        } else {
+            Readiness { ready: true, progress: None }
+        }
+    }
+
+    /// Gets the embedded models, however many tries it takes. The site answers what it can meanwhile.
+    pub async fn warm_up(&self) {
+        let embedded = self.fallback.as_ref().unwrap_or(&self.answerer).embedded_models();
+        while let Some(models) = embedded
+            && let Err(error) = models.warm_up().await
+        {
+            tracing::error!(%error, "cannot get the embedded models; trying again in a minute");
+            self.readiness.send_modify(|it| it.progress = Some(0.0));
+            tokio::time::sleep(DOWNLOAD_AGAIN_AFTER).await;
+        }
+        self.readiness.send_replace(Readiness { ready: true, progress: None });
+    }
+
+    /// For the operator's previews and sweeps, which are capped apart from the players' questions.
+    pub async fn session(&self) -> Result<Session> {
+        self.site.arena.session_with(self.answerer.clone(), DEFAULT_CAP, &self.audience).await
+    }
+
+    /// Not to be dropped midway: a call that is paid for would be lost.
+    pub async fn ask(
+        &self,
+        visitor: &Visitor,
+        (id, address): (&str, &str),
+        text: &str,
+        lang: Option<Lang>,
+    ) -> SiteResult<Told> {
+        let (site, started) = (&self.site, Instant::now());
+        let game = site.own_game(visitor, id).await?;
+        let question = Question::new(text, lang.map_or_else(|| stored(&game.lang), Ok)?)?;
+        if let Some(told) = self.without_asking(&game, &question).await? {
+            return Ok(told);
+        }
+        let bank = site.arena.bank().await?;
+        let word = bank.word_even_if_removed(&game.word).await?;
+        let case = Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds);
+        let answered = self.answer(&case, (&game.id, address)).await?;
+        case.note_near_miss(site.store(), &answered).await?;
+        let Answered { ruling, source, .. } = answered;
+        let served = Served {
+            asked: case.as_asked(ruling.answer),
+            date: site.today().key(),
+            is_reused: source == Source::Cache,
+            latency_ms: rounded_ms(started.elapsed()),
+        };
+        if !ruling.answer.uses_a_turn() {
+            site.store().count_served(served).await?;
+            return Ok(Told { source: Some(source), ..told(ruling, game.used, &game.status) });
+        }
+        let body = &Turn { text: question.shown.clone(), ruling: ruling.clone() };
+        let (wins, is_archive) = (ruling.answer == Answer::Correct, site.is_archive(&game)?);
+        match site
+            .store()
+            .append_turn(NewTurn { game: &game.id, body, wins, limit: LIMIT, is_archive, at: site.now() }, served)
+            .await?
+        {
+            Appended::Used { used, status } => {
+                Ok(Told { used_turn: true, source: Some(source), ..told(ruling, used, &status) })
+            }
+            Appended::Refused => {
+                self.without_asking(&site.own_game(visitor, id).await?, &question).await?.ok_or_else(game_over)
+            }
+        }
+    }
+
+    /// A repeated question has its answer even after the end, so that a retry of the last one is safe.
+    async fn without_asking(&self, game: &StoredGame, question: &Question) -> SiteResult<Option<Told>> {
+        match self.site.store().turn_asking::<Turn>(&game.id, &question.folded).await? {
+            Some(earlier) => Ok(Some(Told { repeated: true, ..told(earlier.ruling, game.used, &game.status) })),
+            None if status_named(&game.status) == Status::Playing => Ok(None),
+            None => Err(game_over()),
+        }
+    }
+
+    async fn answer(&self, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
+        match (self.answer_by(&self.answerer, case, asker).await, &self.fallback) {
+            (Err(refusal), Some(fallback)) if refusal.code != Code::Internal => {
+                self.answer_by(fallback, case, asker).await
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    async fn answer_by(&self, answerer: &Answerer, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
+        let learned = || self.learned.lock().unwrap_or_else(PoisonError::into_inner);
+        // A gate stays shut once a provider has failed for good, and the next question deserves a new try.
+        let (gate, purse) = (Gate::new(&self.audience, learned().clone()), self.site.purse(Some(asker)));
+        let answering = async {
+            let outcome = answerer.answer(&gate, &purse, case).await;
+            if !matches!(outcome, Err(Halt::Busy)) || *self.readiness.borrow() != Readiness::default() {
+                return outcome;
+            }
+            // Models that are on the disk already load in a few seconds.
+            let _ =
+                tokio::time::timeout(PATIENCE, self.readiness.subscribe().wait_for(|it| *it != Readiness::default()))
+                    .await
+                    .map(drop);
+            answerer.answer(&gate, &purse, case).await
+        };
+        let losing_patience = async {
+            tokio::time::sleep(PATIENCE).await;
+            gate.close("it took too long".into());
+            std::future::pending().await
+        };
+        let outcome = tokio::select! { outcome = answering => outcome, never = losing_patience => never };
+        learned().absorb(&gate.learned());
+        outcome.map_err(|halt| match (halt, purse.overdrawn.get()) {
+            (_, Some(Overdrawn::Cap)) => {
+                Code::DailyCap.because("today's budget is spent; questions that others have asked still work")
+            }
+            (_, Some(_)) => Code::CallLimit
+                .because("too many new questions; guesses and questions that others have asked still work"),
+            (Halt::Busy, _) if self.readiness.borrow().ready => {
+                Code::Busy.because("the answerer is busy; try again in a moment")
+            }
+            (Halt::Busy, _) => Code::WarmingUp.because("the answerer's models are still being downloaded"),
+            (halt, _) => {
+                // A provider's error may quote the request, and so the word.
+                let error: Error = gate.explain(halt);
+                tracing::error!(%error, "no answer could be had");
+                Code::Unavailable.because("no answer can be had just now; no turn was used")
+            }
+        })
+    }
+}
+
+fn told(Ruling { answer, not_the_answer }: Ruling, used: usize, status: &str) -> Told {
+    let (left, status) = (LIMIT.saturating_sub(used), status_named(status));
+    Told { answer, not_the_answer, left, status, used_turn: false, repeated: false, source: None }
+}
+
+fn game_over() -> super::Refusal {
+    Code::GameOver.because("this game is over")
+}

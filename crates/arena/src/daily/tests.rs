@@ -1,0 +1,101 @@
+//! What needs a clock that can be set. The rest of the site is tested over HTTP.
+
+use std::{collections::HashSet, sync::Mutex};
+
+use dohyo_game::Lang;
+use dohyo_twenty::{Status, Word};
+
+use super::*;
+
+struct Fixture {
+    host: Host,
+    time: Arc<Mutex<Timestamp>>,
+    _home: tempfile::TempDir,
+}
+
+fn word(name: &str) -> Word {
+    Word::parse(&format!("facts = 'x'\nnames.en = '{name}'\nanswers.first = 'no'"), name).unwrap()
+}
+
+impl Fixture {
+    /// The words are `w0`, `w1` and so on, and it is noon on the first day.
+    async fn new(words: usize) -> Fixture {
+        let home = tempfile::tempdir().unwrap();
+        let settings =
+            "[twenty]\nmodel = 'local'\nshipped_words = false\ntime_zone = 'Asia/Tokyo'\nfirst_day = 2026-10-01";
+        std::fs::write(home.path().join("dohyo.toml"), settings).unwrap();
+        let arena = Arena::open(home.path(), None).await.unwrap();
+        arena.save_words((0..words).map(|number| word(&format!("w{number}"))).collect()).await.unwrap();
+        let time = Arc::new(Mutex::new("2026-10-01T12:00+09".parse().unwrap()));
+        let clock = time.clone();
+        let site = Site { clock: Arc::new(move || *clock.lock().unwrap()), ..arena.site().await.unwrap() };
+        Fixture { host: site.host(Default::default()).await.unwrap(), time, _home: home }
+    }
+
+    fn set(&self, day_and_time: &str) {
+        *self.time.lock().unwrap() = format!("2026-10-{day_and_time}+09").parse().unwrap();
+    }
+
+    async fn words(&self) -> Vec<String> {
+        self.host.site.schedule().await.unwrap().into_iter().map(|day| day.word).collect()
+    }
+
+    async fn ask(&self, visitor: &Visitor, game: &GameView, text: &str) -> Status {
+        self.host.ask(visitor, (&game.id, "here"), text, None).await.unwrap().status
+    }
+}
+
+#[tokio::test]
+async fn a_win_after_midnight_belongs_to_the_game_begun_and_an_archive_game_to_no_streak() {
+    let fixture = Fixture::new(5).await;
+    let (site, words) = (&fixture.host.site, fixture.words().await);
+    let player = site.new_guest().await.unwrap();
+    fixture.set("02T23:59");
+    let begun = site.open_game(&player, Lang::En, None).await.unwrap();
+    fixture.ask(&player, &begun, "first").await;
+    fixture.set("03T00:01");
+    assert_eq!(fixture.ask(&player, &begun, &words[1]).await, Status::Won);
+    for number in [3, 1] {
+        let game = site.open_game(&player, Lang::En, Some(number)).await.unwrap();
+        assert_eq!(
+            (fixture.ask(&player, &game, &words[number as usize - 1]).await, game.archive),
+            (Status::Won, number == 1)
+        );
+    }
+    let stats = site.me(Some(&player)).await.unwrap().stats;
+    assert_eq!((stats.played, stats.streak), (2, 2));
+    assert_eq!(site.open_game(&player, Lang::En, Some(4)).await.unwrap_err().code, Code::NotFound);
+}
+
+#[tokio::test]
+async fn the_order_is_secret_uses_up_the_bank_and_stays_put() {
+    let (fixture, other) = (Fixture::new(12).await, Fixture::new(12).await);
+    let before = fixture.words().await;
+    assert_ne!(before, other.words().await);
+    assert!(before.chunks(12).all(|cycle| HashSet::<&String>::from_iter(cycle).len() == cycle.len()));
+    assert!(before.windows(2).all(|pair| pair[0] != pair[1]));
+    fixture.host.site.arena.save_words(vec![word("new")]).await.unwrap();
+    assert_eq!(fixture.words().await, before);
+    fixture.set("08T00:00");
+    assert_eq!(fixture.words().await[36 - 7], "new");
+}
+
+#[tokio::test]
+async fn a_played_day_keeps_its_word_whatever_the_operator_does() {
+    let fixture = Fixture::new(40).await;
+    let (site, before) = (&fixture.host.site, fixture.words().await);
+    let player = site.new_guest().await.unwrap();
+    let game = site.open_game(&player, Lang::En, None).await.unwrap();
+    fixture.ask(&player, &game, "first").await;
+    assert!(site.swap_days(1, 2).await.is_err());
+    assert!(
+        site.import_schedule(&format!("{}\nnothing", before[9])).await.unwrap_err().to_string().starts_with("line 2")
+    );
+    site.swap_days(3, 4).await.unwrap();
+    site.import_schedule(&format!("{}\n2026-10-06,{}", before[9], before[8])).await.unwrap();
+    assert_eq!(fixture.words().await[..10], [0, 9, 3, 2, 4, 8, 6, 7, 5, 1].map(|day| before[day].clone()));
+    site.arena.remove_words(&[before[0].clone(), before[4].clone()]).await.unwrap();
+    let after = fixture.words().await;
+    assert!(after[0] == before[0] && !after.contains(&before[4]) && after[6] == before[6]);
+    assert_eq!(fixture.ask(&player, &game, &before[0]).await, Status::Won);
+}

@@ -1,0 +1,42 @@
+use std::io::IsTerminal;
+
+use clap::Args;
+use dohyo_arena::{
+    Result,
+    document::{Block, Document},
+};
+use dohyo_web::Server;
+use serde_json::json;
+
+use super::{Context, Exit};
+use crate::terminal::Display;
+
+#[derive(Debug, Args)]
+pub struct Serve {
+    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8080")]
+    listen: String,
+
+    /// Print a one-time link that makes an admin, even if there is one
+    #[arg(long)]
+    new_admin: bool,
+}
+
+impl Serve {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
+        if std::io::stderr().is_terminal() {
+            logs.init()
+        } else {
+            logs.json().flatten_event(true).init()
+        }
+        let (site, stop) = (context.arena.site().await?, context.audience(Display::Quiet).interrupt);
+        let server = Server::bind(site.clone(), &self.listen).await?;
+        let setup_url = site.setup_token(self.new_admin).await?.map(|token| format!("{}/setup#{token}", server.url()));
+        let data = json!({"url": server.url(), "address": server.address(), "setup_url": setup_url});
+        let lines = ["site-serving"].into_iter().chain(setup_url.is_some().then_some("site-setup"));
+        context.print(&data, || {
+            Ok(Document(lines.map(|id| Block::Paragraph(context.phrases.fill(id, data.clone()))).collect()))
+        })?;
+        server.run(stop).await.map(|()| Exit::Done)
+    }
+}

@@ -1,0 +1,62 @@
+//! What the operator's desk counts.
+
+use dohyo_game::Money;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Result, Store};
+
+#[derive(Clone, Debug, Default)]
+pub struct DayFigures {
+    pub spent: Money,
+    /// Whether reused, the latency, and how many; fastest first.
+    pub traffic: Vec<(i64, i64, i64)>,
+}
+
+/// An answer that was the last which some players saw.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Departure {
+    pub word: String,
+    pub question: String,
+    pub answer: String,
+    pub left: i64,
+    pub asked: i64,
+}
+
+impl Store {
+    pub async fn day_figures(&self, date: &str) -> Result<DayFigures> {
+        let spent = sqlx::query_scalar("SELECT spent FROM spending WHERE date = $1 AND client = ''").bind(date);
+        let traffic =
+            sqlx::query_as("SELECT reused, latency_ms, times FROM traffic WHERE date = $1 ORDER BY latency_ms")
+                .bind(date);
+        Ok(DayFigures {
+            spent: Money::from_nanos(spent.fetch_optional(&self.readers).await?.unwrap_or(0)),
+            traffic: traffic.fetch_all(&self.readers).await?,
+        })
+    }
+
+    /// Among the games from `since` on that were given up with turns left, or have been idle since `idle_before`.
+    pub async fn departures(&self, since: &str, idle_before: jiff::Timestamp, limit: usize) -> Result<Vec<Departure>> {
+        let query = sqlx::query_as(
+            "SELECT days.word, folded, questions.answer, COUNT(*) AS total, COALESCE(MAX(times), 0)
+             FROM games JOIN questions ON game = games.id AND number = used JOIN days ON days.date = games.date
+             LEFT JOIN asked ON asked.word = days.word AND question = folded
+             WHERE games.date >= $1 AND ((status = 'playing' AND moved_at < $2) OR (status = 'lost' AND used < $3))
+             GROUP BY days.word, folded, questions.answer ORDER BY total DESC, folded LIMIT 50",
+        );
+        let rows =
+            query.bind(since).bind(idle_before.as_millisecond()).bind(limit as i64).fetch_all(&self.readers).await?;
+        Ok(rows
+            .into_iter()
+            .map(|(word, question, answer, left, asked)| Departure { word, question, answer, left, asked })
+            .collect())
+    }
+
+    /// Every turn of a day: its game, its number and its body.
+    pub async fn turns_on<B: DeserializeOwned>(&self, date: &str) -> Result<Vec<(String, i64, B)>> {
+        let query = sqlx::query_as(
+            "SELECT game, number, body FROM games JOIN questions ON game = id WHERE date = $1 ORDER BY began_at, game, number",
+        );
+        let rows: Vec<(String, i64, String)> = query.bind(date).fetch_all(&self.readers).await?;
+        rows.into_iter().map(|(game, number, body)| Ok((game, number, serde_json::from_str(&body)?))).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! The site's daily cap, and the shares of it that one game and one client may use.
+
+use dohyo_game::Money;
+use sqlx::AnyConnection;
+
+use crate::{Result, Store};
+
+#[derive(Clone, Debug, Default)]
+pub struct Allowance {
+    pub date: String,
+    pub cap: Money,
+    /// A game, and its most calls.
+    pub game: Option<(String, u32)>,
+    /// A client, its most calls, and the spending after which it gets no more.
+    pub client: Option<(String, u32, Money)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overdrawn {
+    Cap,
+    Game,
+    Client,
+}
+
+async fn used(db: &mut AnyConnection, date: &str, client: &str) -> Result<(i64, Money)> {
+    let query =
+        sqlx::query_as("SELECT calls, spent FROM spending WHERE date = $1 AND client = $2").bind(date).bind(client);
+    let (calls, spent): (i64, i64) = query.fetch_optional(db).await?.unwrap_or_default();
+    Ok((calls, Money::from_nanos(spent)))
+}
+
+async fn add(db: &mut AnyConnection, allowance: &Allowance, calls: i64, nanos: i64) -> Result<()> {
+    for client in [""].into_iter().chain(allowance.client.as_ref().map(|(client, ..)| client.as_str())) {
+        let query = sqlx::query(
+            "INSERT INTO spending VALUES ($1, $2, $3, $4)
+             ON CONFLICT (date, client) DO UPDATE SET calls = spending.calls + $3, spent = spending.spent + $4",
+        );
+        query.bind(&allowance.date).bind(client).bind(calls).bind(nanos).execute(&mut *db).await?;
+    }
+    if let Some((game, _)) = allowance.game.as_ref().filter(|_| calls != 0) {
+        sqlx::query("UPDATE games SET calls = calls + $2 WHERE id = $1").bind(game).bind(calls).execute(db).await?;
+    }
+    Ok(())
+}
+
+impl Store {
+    pub async fn reserve_daily(
+        &self,
+        allowance: &Allowance,
+        amount: Money,
+    ) -> Result<std::result::Result<(), Overdrawn>> {
+        let allowance = allowance.clone();
+        commit!(self, |db| {
+            if let Some((game, most)) = &allowance.game {
+                let calls: Option<i64> = sqlx::query_scalar("SELECT calls FROM games WHERE id = $1")
+                    .bind(game)
+                    .fetch_optional(&mut *db)
+                    .await?;
+                if calls.is_none_or(|calls| calls >= i64::from(*most)) {
+                    return Ok(Err(Overdrawn::Game));
+                }
+            }
+            let (calls_today, spent_today) = used(db, &allowance.date, "").await?;
+            if amount > Money::ZERO && spent_today + amount > allowance.cap {
+                return Ok(Err(Overdrawn::Cap));
+            }
+            if let Some((client, most, share)) = &allowance.client {
+                let (calls, spent) = used(db, &allowance.date, client).await?;
+                if calls >= i64::from(*most) || spent > *share {
+                    return Ok(Err(Overdrawn::Client));
+                }
+            }
+            if calls_today == 0 {
+                // Clients' addresses are not kept past their day.
+                sqlx::query("DELETE FROM spending WHERE date < $1 AND client <> ''")
+                    .bind(&allowance.date)
+                    .execute(&mut *db)
+                    .await?;
+            }
+            add(db, &allowance, 1, amount.nanos()).await.map(Ok)
+        })
+    }
+
+    /// Replaces a reservation by its bill. A call that does not count is given back to the game and the client.
+    pub async fn settle_daily(
+        &self,
+        allowance: &Allowance,
+        reserved: Money,
+        charge: Money,
+        counts: bool,
+    ) -> Result<()> {
+        let allowance = allowance.clone();
+        commit!(self, |db| add(db, &allowance, i64::from(counts) - 1, charge.nanos() - reserved.nanos()).await)
+    }
+}

@@ -1,0 +1,293 @@
+//! The operator's routes. `docs/site.md` says what each part of the desk is for.
+
+use axum::{
+    Json,
+    extract::{Path, Query, Request, State},
+    http::header,
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use dohyo_arena::{
+    Error,
+    daily::{Code, Refusal},
+    twenty::{Change, read_examples},
+};
+use dohyo_game::{Lang, toml_file::TomlError};
+use dohyo_twenty::{Heading, HouseRule, HouseRules, Question, Word};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    Shared,
+    exchange::{Body, Problem, Visiting},
+};
+
+const WORDS_LISTED: usize = 100;
+
+pub fn routes() -> OpenApiRouter<Shared> {
+    OpenApiRouter::new()
+        .routes(routes!(disputes))
+        .routes(routes!(decide))
+        .routes(routes!(figures))
+        .routes(routes!(questions_csv))
+        .routes(routes!(schedule))
+        .routes(routes!(swap_days))
+        .routes(routes!(import_schedule))
+        .routes(routes!(words, save_word))
+        .routes(routes!(word))
+        .routes(routes!(rules, save_rules))
+        .routes(routes!(preview))
+        .routes(routes!(sweep))
+        .routes(routes!(aliases, settle_alias))
+        .routes(routes!(cache))
+        .routes(routes!(clear_cache))
+        .routes(routes!(pins))
+}
+
+pub async fn require_admin(Visiting(visitor): Visiting, request: Request, next: Next) -> Result<Response, Problem> {
+    match visitor.filter(|visitor| visitor.is_signed_in()) {
+        Some(visitor) if visitor.is_admin() => Ok(next.run(request).await),
+        Some(_) => Err(Code::Forbidden.because("this is for the admin").into()),
+        None => Err(Code::SignInRequired.because("sign in as the admin").into()),
+    }
+}
+
+struct DeskProblem(Problem);
+
+impl<E: Into<Refusal>> From<E> for DeskProblem {
+    fn from(error: E) -> DeskProblem {
+        DeskProblem(Problem::for_admin(error))
+    }
+}
+
+impl IntoResponse for DeskProblem {
+    fn into_response(self) -> Response {
+        self.0.into_response()
+    }
+}
+
+type Reply = Result<Json<Value>, DeskProblem>;
+
+fn reply(data: impl Serialize) -> Reply {
+    Ok(Json(json!(data)))
+}
+
+#[derive(Default, Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
+struct Filter {
+    /// Of disputes: `open` or `decided`.
+    status: Option<String>,
+    /// Of words: part of an id or a name.
+    q: Option<String>,
+    /// Of the cache: a word's id.
+    word: Option<String>,
+}
+
+impl Filter {
+    fn word(&self) -> Option<&str> {
+        self.word.as_deref().filter(|word| !word.is_empty())
+    }
+}
+
+/// The review queue, or the latest decisions.
+#[utoipa::path(get, path = "/api/desk/disputes", tag = "desk", params(Filter), responses((status = OK, body = Object)))]
+async fn disputes(State(app): State<Shared>, Query(filter): Query<Filter>) -> Reply {
+    let disputes = app.site().disputes(filter.status.as_deref() == Some("decided")).await?;
+    reply(json!({"reviewer": app.settings().twenty.reviewer, "disputes": disputes}))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct SheetEdit {
+    /// With `adopt`, a new sheet.
+    facts: Option<String>,
+}
+
+/// `action` is `afresh`, `review`, `adopt`, `reject` or `undo`.
+#[utoipa::path(post, path = "/api/desk/disputes/{id}/{action}", tag = "desk", params(("id" = String, Path), ("action" = String, Path)),
+    request_body = SheetEdit, responses((status = OK, body = Object)))]
+async fn decide(
+    State(app): State<Shared>,
+    Path((id, action)): Path<(String, String)>,
+    Body(edit): Body<SheetEdit>,
+) -> Reply {
+    let site = app.site();
+    match action.as_str() {
+        "afresh" => reply(json!({"answer": app.host.session().await?.afresh(&site.find_dispute(&id).await?).await?})),
+        "review" => reply(app.host.review(&id).await?),
+        "adopt" => reply(site.adopt(&id, edit.facts.as_deref()).await?),
+        "reject" => reply(site.reject(&id).await?),
+        "undo" => reply(site.undo_decision(&id).await?),
+        _ => Err(Code::NotFound.because("there is no such action").into()),
+    }
+}
+
+/// Figures for each day, the answers after which players left, and the commonest unsure questions.
+#[utoipa::path(get, path = "/api/desk/figures", tag = "desk", responses((status = OK, body = Object)))]
+async fn figures(State(app): State<Shared>) -> Reply {
+    reply(app.site().figures().await?)
+}
+
+/// Every question that used a turn.
+#[utoipa::path(get, path = "/api/desk/questions.csv", tag = "desk", responses((status = OK, body = String, content_type = "text/csv")))]
+async fn questions_csv(State(app): State<Shared>) -> Result<impl IntoResponse, DeskProblem> {
+    Ok((
+        [(header::CONTENT_TYPE, "text/csv; charset=utf-8"), (header::CONTENT_DISPOSITION, "attachment")],
+        app.site().questions_csv().await?,
+    ))
+}
+
+/// The coming days' words.
+#[utoipa::path(get, path = "/api/desk/schedule", tag = "desk", responses((status = OK, body = Object)))]
+async fn schedule(State(app): State<Shared>) -> Reply {
+    reply(json!({"days": app.site().schedule().await?}))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct TwoDays {
+    a: i32,
+    b: i32,
+}
+
+/// Swaps the words of two days, by number.
+#[utoipa::path(post, path = "/api/desk/schedule/swap", tag = "desk", request_body = TwoDays, responses((status = OK, body = Object)))]
+async fn swap_days(State(app): State<Shared>, Body(TwoDays { a, b }): Body<TwoDays>) -> Reply {
+    reply(json!({"days": app.site().swap_days(a, b).await?}))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Text {
+    text: String,
+    #[schema(value_type = Option<String>)]
+    lang: Option<Lang>,
+}
+
+/// Each line is a word, or a date, a comma and a word.
+#[utoipa::path(post, path = "/api/desk/schedule/import", tag = "desk", request_body = Text, responses((status = OK, body = Object)))]
+async fn import_schedule(State(app): State<Shared>, Body(Text { text, .. }): Body<Text>) -> Reply {
+    reply(json!({"days": app.site().import_schedule(&text).await?}))
+}
+
+/// Finds words.
+#[utoipa::path(get, path = "/api/desk/words", tag = "desk", params(Filter), responses((status = OK, body = Object)))]
+async fn words(State(app): State<Shared>, Query(filter): Query<Filter>) -> Reply {
+    let (bank, wanted) = (app.site().arena.bank().await?, filter.q.unwrap_or_default().trim().to_lowercase());
+    let is_wanted = |it: &&Heading| {
+        it.id.contains(&wanted) || it.all_names().any(|(_, name)| name.to_lowercase().contains(&wanted))
+    };
+    let found: Vec<&Heading> = bank.headings().filter(is_wanted).collect();
+    reply(json!({"total": found.len(), "words": found[..found.len().min(WORDS_LISTED)]}))
+}
+
+/// A word's file.
+#[utoipa::path(get, path = "/api/desk/words/{id}", tag = "desk", params(("id" = String, Path)), responses((status = OK, body = Object)))]
+async fn word(State(app): State<Shared>, Path(id): Path<String>) -> Reply {
+    let word = app.site().arena.bank().await?.word(&id).await?;
+    reply(json!({"id": word.id(), "toml": word.to_toml()}))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct TomlFile {
+    toml: String,
+}
+
+fn placed(error: TomlError) -> Error {
+    Error::Usage(error.line.map_or(String::new(), |line| format!("line {line}: ")) + &error.message)
+}
+
+fn parse_word(text: &str) -> Result<Word, Error> {
+    Word::parse(text, "").map_err(placed)
+}
+
+fn parse_rules(text: &str) -> Result<Vec<HouseRule>, Error> {
+    HouseRules::parse(text).map_err(placed)
+}
+
+/// Adds or replaces a word.
+#[utoipa::path(post, path = "/api/desk/words", tag = "desk", request_body = TomlFile, responses((status = OK, body = Object)))]
+async fn save_word(State(app): State<Shared>, Body(file): Body<TomlFile>) -> Reply {
+    reply(app.site().arena.save_words(vec![parse_word(&file.toml)?]).await?)
+}
+
+/// The house rules in force.
+#[utoipa::path(get, path = "/api/desk/rules", tag = "desk", responses((status = OK, body = TomlFile)))]
+async fn rules(State(app): State<Shared>) -> Reply {
+    reply(json!({"toml": app.site().arena.bank().await?.rules().to_toml()}))
+}
+
+/// Replaces the operator's house rules.
+#[utoipa::path(post, path = "/api/desk/rules", tag = "desk", request_body = TomlFile, responses((status = OK, body = TomlFile)))]
+async fn save_rules(State(app): State<Shared>, Body(file): Body<TomlFile>) -> Reply {
+    app.site().arena.set_house_rules(parse_rules(&file.toml)?).await?;
+    rules(State(app)).await
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Proposed {
+    /// With `facts`.
+    word: Option<String>,
+    facts: Option<String>,
+    word_toml: Option<String>,
+    rules_toml: Option<String>,
+}
+
+/// Which answers a change would flip, and what it would add to the cost.
+#[utoipa::path(post, path = "/api/desk/preview", tag = "desk", request_body = Proposed, responses((status = OK, body = Object)))]
+async fn preview(State(app): State<Shared>, Body(proposed): Body<Proposed>) -> Reply {
+    let word = match proposed.word.zip(proposed.facts) {
+        Some((id, facts)) => Some(app.site().arena.with_sheet(&id, &facts).await?),
+        None => proposed.word_toml.as_deref().map(parse_word).transpose()?,
+    };
+    let change = Change { word, rules: proposed.rules_toml.as_deref().map(parse_rules).transpose()?, thresholds: None };
+    if change.word.is_none() && change.rules.is_none() {
+        return Err(Code::BadRequest.because("there is no change to preview").into());
+    }
+    reply(app.host.session().await?.preview(&change, &read_examples(None)?).await?)
+}
+
+/// Puts one question to every word.
+#[utoipa::path(post, path = "/api/desk/sweep", tag = "desk", request_body = Text, responses((status = OK, body = Object)))]
+async fn sweep(State(app): State<Shared>, Body(Text { text, lang }): Body<Text>) -> Reply {
+    reply(app.host.session().await?.sweep(&Question::new(&text, lang.unwrap_or(Lang::En))?).await)
+}
+
+/// Names that players used and the bank lacks.
+#[utoipa::path(get, path = "/api/desk/aliases", tag = "desk", responses((status = OK, body = Object)))]
+async fn aliases(State(app): State<Shared>) -> Reply {
+    reply(json!({"candidates": app.site().arena.alias_candidates().await?}))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct AliasDecision {
+    word: String,
+    #[schema(value_type = String)]
+    lang: Lang,
+    name: String,
+    adopt: bool,
+}
+
+/// Adopts or dismisses a candidate.
+#[utoipa::path(post, path = "/api/desk/aliases", tag = "desk", request_body = AliasDecision, responses((status = OK, body = Object)))]
+async fn settle_alias(State(app): State<Shared>, Body(it): Body<AliasDecision>) -> Reply {
+    app.site().arena.settle_alias(&it.word, &it.name, it.adopt.then_some(it.lang)).await?;
+    aliases(State(app)).await
+}
+
+/// The newest stored answers.
+#[utoipa::path(get, path = "/api/desk/cache", tag = "desk", params(Filter), responses((status = OK, body = Object)))]
+async fn cache(State(app): State<Shared>, Query(filter): Query<Filter>) -> Reply {
+    reply(app.site().arena.cached_answers(filter.word()).await?)
+}
+
+/// Forgets stored answers, for one word or all. Pins stay.
+#[utoipa::path(post, path = "/api/desk/cache/clear", tag = "desk", request_body = Filter, responses((status = OK, body = Object)))]
+async fn clear_cache(State(app): State<Shared>, Body(filter): Body<Filter>) -> Reply {
+    reply(json!({"cleared": app.site().arena.clear_cache(filter.word()).await?}))
+}
+
+/// Every pin.
+#[utoipa::path(get, path = "/api/desk/pins", tag = "desk", responses((status = OK, body = Object)))]
+async fn pins(State(app): State<Shared>) -> Reply {
+    reply(json!({"pins": app.site().arena.pins().await?}))
+}

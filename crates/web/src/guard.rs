@@ -1,0 +1,75 @@
+//! What every request passes through: limits, the cross-site check, safe headers, a log line and a count.
+
+use std::{net::SocketAddr, time::Instant};
+
+use axum::{
+    extract::{ConnectInfo, MatchedPath, Request, State},
+    http::{HeaderMap, HeaderValue, Method, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use dohyo_arena::daily::Code;
+
+use crate::{App, Shared, exchange::Problem, limits::Limit};
+
+const HEADERS: [(&str, &str); 6] = [
+    (
+        "content-security-policy",
+        "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+    ("referrer-policy", "same-origin"),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+/// A browser says where a request came from. A script that says nothing has no one's cookies to misuse.
+fn is_cross_site(app: &App, headers: &HeaderMap) -> bool {
+    let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
+    match (text("sec-fetch-site"), text("origin")) {
+        (Some(site), _) => !["same-origin", "none"].contains(&site),
+        (None, Some(origin)) => origin != app.url && origin.split_once("://").map(|(_, host)| host) != text("host"),
+        (None, None) => false,
+    }
+}
+
+fn admit(app: &App, request: &mut Request, peer: SocketAddr) -> Result<(), Problem> {
+    let client = app.limits.client(peer.ip(), request.headers());
+    if ["/api/", "/auth/"].iter().any(|start| request.uri().path().starts_with(start)) {
+        app.limits.check(Limit::Requests, &client.0)?;
+    }
+    if ![Method::GET, Method::HEAD].contains(request.method()) && is_cross_site(app, request.headers()) {
+        return Err(Code::Forbidden.because("requests from other sites are refused").into());
+    }
+    request.extensions_mut().insert(client);
+    Ok(())
+}
+
+pub async fn guard(
+    State(app): State<Shared>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    // Only the route is logged and counted. A path is a player's text, and can hold a game's id.
+    let (started, method, route) =
+        (Instant::now(), request.method().clone(), request.extensions().get::<MatchedPath>().cloned());
+    let mut response = match admit(&app, &mut request, peer) {
+        Ok(()) => next.run(request).await,
+        Err(problem) => problem.into_response(),
+    };
+    let headers = response.headers_mut();
+    for (name, value) in HEADERS {
+        headers.entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    if app.is_https() {
+        headers.insert(header::STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
+    }
+    let (route, status) = (route.as_ref().map_or("other", MatchedPath::as_str), response.status().as_u16());
+    app.metrics.count_request(route, status, started.elapsed());
+    if !route.starts_with("/assets/") {
+        tracing::info!(%method, route, status, ms = started.elapsed().as_millis() as u64, "request");
+    }
+    response
+}

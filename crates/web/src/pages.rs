@@ -1,0 +1,71 @@
+//! The static pages. They are the same whatever the day's word, so they cannot give it away.
+
+use axum::{
+    Router,
+    extract::{Path, State},
+    http::{HeaderMap, StatusCode, header},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use dohyo_arena::daily::Code;
+use dohyo_game::Lang;
+use include_dir::{Dir, include_dir};
+
+use crate::{Shared, exchange::Problem};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../content/site");
+
+pub fn routes() -> Router<Shared> {
+    let named = [
+        ("/desk", "desk.html"),
+        ("/service-worker.js", "service-worker.js"),
+        ("/manifest.webmanifest", "manifest.webmanifest"),
+        ("/favicon.ico", "icon-192.png"),
+    ];
+    let shell = ["/", "/day/{number}", "/archive", "/stats", "/account", "/setup"].map(|path| (path, "index.html"));
+    let router = Router::new().route(
+        "/assets/{name}",
+        get(async |State(app), Path(name): Path<String>, headers| file(&app, &name, &headers)),
+    );
+    named.into_iter().chain(shell).fold(router, |router, (path, name)| {
+        router.route(path, get(async move |State(app), headers| file(&app, name, &headers)))
+    })
+}
+
+/// The first of the browser's languages that we have.
+pub fn browser_lang(headers: &HeaderMap) -> Lang {
+    let accepted = headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    accepted.split(',').find_map(|choice| choice.split(';').next()?.parse().ok()).unwrap_or(Lang::En)
+}
+
+fn html_text(text: &str) -> String {
+    text.chars()
+        .map(|letter| if "<>&\"'%".contains(letter) { format!("&#{};", u32::from(letter)) } else { letter.into() })
+        .collect()
+}
+
+fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Problem> {
+    let found = FILES.get_file(name).ok_or_else(|| Code::NotFound.because("there is no such file"))?;
+    let (text, site_name) = (found.contents_utf8().unwrap_or_default(), &app.settings().serve.name);
+    let (kind, filled) = match name.rsplit('.').next().unwrap_or_default() {
+        "html" => {
+            let page = text.replace("%LANG%", browser_lang(headers).code()).replace("%SITE_URL%", &html_text(&app.url));
+            ("text/html; charset=utf-8", Some(page.replace("%SITE_NAME%", &html_text(site_name))))
+        }
+        "webmanifest" => (
+            "application/manifest+json",
+            Some(text.replace("\"%SITE_NAME%\"", &serde_json::json!(site_name).to_string())),
+        ),
+        "js" => ("text/javascript; charset=utf-8", None),
+        "css" => ("text/css; charset=utf-8", None),
+        "json" => ("application/json", None),
+        "svg" => ("image/svg+xml", None),
+        _ => ("image/png", None),
+    };
+    let body = filled.map_or(found.contents().into(), |text| axum::body::Bytes::from(text));
+    // Names carry no hash, so a browser must ask each time whether its copy is still good.
+    let tag = format!("W/\"{:x}\"", <sha2::Sha256 as sha2::Digest>::digest(&body));
+    let is_unchanged = headers.get(header::IF_NONE_MATCH).is_some_and(|known| known.as_bytes() == tag.as_bytes());
+    let about = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
+    Ok(if is_unchanged { (StatusCode::NOT_MODIFIED, about).into_response() } else { (about, body).into_response() })
+}
