@@ -78,9 +78,10 @@ fn spellings(plain: &str) -> Vec<Spelling> {
 }
 
 impl Lexicon {
-    pub fn new<'a>(words: impl IntoIterator<Item = &'a Heading>) -> Lexicon {
+    /// `others` are known by name, like the everyday things, without being in the bank.
+    pub fn new<'a>(words: impl IntoIterator<Item = &'a Heading>, others: &[Heading]) -> Lexicon {
         let mut lexicon = Lexicon::default();
-        THINGS.iter().for_each(|thing| lexicon.add(thing, false));
+        THINGS.iter().chain(others).for_each(|thing| lexicon.add(thing, false));
         words.into_iter().for_each(|word| lexicon.add(word, true));
         lexicon
     }

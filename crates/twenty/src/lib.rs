@@ -46,7 +46,7 @@ mod fixtures {
     pub static WORDS: LazyLock<Vec<Word>> =
         LazyLock::new(|| shipped_word_files().map(|(id, text)| Word::parse(text, id).unwrap()).collect());
 
-    pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(WORDS.iter().map(|word| &word.heading)));
+    pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(WORDS.iter().map(|word| &word.heading), &[]));
 
     pub fn word(id: &str) -> &'static Word {
         WORDS.iter().find(|word| word.heading.id == id).unwrap()

@@ -52,14 +52,16 @@ impl<'a> Roster<'a> {
 
     /// For a seat that has to write text.
     pub(crate) async fn resolve_talker(&mut self, name: &str) -> Result<Contestant> {
+        let cannot_talk = || Error::Usage(format!("{name} is a decision model, which cannot talk"));
+        let provider = name.split_once('/').and_then(|(provider, _)| self.arena.settings.providers.get(provider));
+        if provider.is_some_and(|endpoint| endpoint.api == Api::Decisions) {
+            return Err(cannot_talk());
+        }
         let who = self.resolve(name).await?;
         if who.backing == Backing::Embedded {
             return Err(Error::Usage(format!("name an embedded model in full, as in {}", super::DEFAULT_MODELS[0])));
         }
-        if who.decides() {
-            return Err(Error::Usage(format!("{name} is a decision model, which cannot talk")));
-        }
-        Ok(who)
+        if who.decides() { Err(cannot_talk()) } else { Ok(who) }
     }
 
     pub(crate) async fn resolve(&mut self, name: &str) -> Result<Contestant> {

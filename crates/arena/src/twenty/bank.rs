@@ -16,6 +16,11 @@ const MOST_KEPT: usize = 512;
 
 static SHIPPED: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| shipped_word_files().collect());
 
+static HEADINGS: LazyLock<Vec<Heading>> = LazyLock::new(|| {
+    // The traits are most of each file, and no heading needs them.
+    SHIPPED.iter().map(|(id, text)| shipped(id, text.split("\n[traits]").next().unwrap_or(text)).heading).collect()
+});
+
 fn shipped(id: &str, text: &str) -> Word {
     Word::parse(text, id).expect("the shipped words are valid")
 }
@@ -33,10 +38,8 @@ pub struct Bank {
 
 impl Bank {
     async fn load(arena: &Arena, revision: i64) -> Result<Bank> {
-        // The traits are most of each file, and no heading needs them.
-        let heading = |(id, text): (&&str, &&str)| shipped(id, text.split("\n[traits]").next().unwrap_or(text)).heading;
-        let shipped = SHIPPED.iter().filter(|_| arena.settings.twenty.shipped_words).map(heading);
-        let mut headings: BTreeMap<String, Heading> = shipped.map(|it| (it.id.clone(), it)).collect();
+        let shipped = HEADINGS.iter().filter(|_| arena.settings.twenty.shipped_words);
+        let mut headings: BTreeMap<String, Heading> = shipped.map(|it| (it.id.clone(), it.clone())).collect();
         let mut own = HashSet::new();
         for (id, heading) in arena.store.word_headings().await? {
             match heading {
@@ -71,7 +74,10 @@ impl Bank {
     }
 
     pub(crate) fn lexicon(&self) -> &Lexicon {
-        self.lexicon.get_or_init(|| Lexicon::new(self.headings()))
+        self.lexicon.get_or_init(|| {
+            let left_out: Vec<Heading> = HEADINGS.iter().filter(|it| self.heading(&it.id).is_none()).cloned().collect();
+            Lexicon::new(self.headings(), &left_out)
+        })
     }
 
     /// The id of the word with this id or name.

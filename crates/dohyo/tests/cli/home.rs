@@ -82,6 +82,19 @@ impl Home {
         ))
     }
 
+    /// As [`Home::at`], with the provider also answering twenty questions at $0.001 a call. `more` continues `[twenty]`.
+    pub fn deciding(provider: &Provider, more: &str) -> Home {
+        let jev = format!(
+            "[providers.jev]\napi = 'decisions'\nbase_url = '{}'\n[models.'jev/x']\ninput_price = 1\noutput_price = 0",
+            provider.url
+        );
+        Home::tuned(provider, &format!("{jev}\n[twenty]\nmodel = 'jev/x'\n{more}"))
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

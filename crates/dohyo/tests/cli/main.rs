@@ -1,9 +1,14 @@
 //! The built binary against a provider on loopback. One test binary, because each takes long to link.
 
+mod accounts;
+mod browser;
 mod duel;
 mod embedded;
 mod faults;
 mod home;
 mod money;
 mod provider;
+mod server;
 mod settings;
+mod site;
+mod twenty;

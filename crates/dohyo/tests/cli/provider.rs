@@ -60,6 +60,16 @@ pub fn completion(text: impl Into<Value>) -> Value {
     })
 }
 
+/// A decision model's reply, in which every probability but these is 0.
+pub fn decision(given: &[(&str, f64)]) -> Answer {
+    let noul = |name| json!({"type": "noul", "noul": given.iter().find(|it| it.0 == name).map_or(0.0, |it| it.1)});
+    let answers: serde_json::Map<_, _> =
+        dohyo_twenty::Probabilities::NAMES.iter().map(|&name| (name.into(), noul(name))).collect();
+    Answer::json(
+        json!({"model": "jev-served", "answers": answers, "usage": {"input_tokens": 1000, "output_tokens": 60}}),
+    )
+}
+
 #[derive(Default)]
 pub struct Answer {
     status: u16,

@@ -19,8 +19,17 @@ pub(super) fn answer(question: &Question, word: &Word, lexicon: &Lexicon) -> Opt
             // "猫じゃない？" may well be a guess, and either answer to it would mislead.
             return Some(Found(Answer::Unsure, "its own name, negated".into()));
         }
-        let Found(answer, basis) = affirmative(&positive, word, lexicon)?;
-        return Some(Found(answer.reversed(), format!("negation of {basis}")));
+        if question
+            .plain()
+            .split(' ')
+            .any(|it| ["no", "not"].contains(&it) || it.ends_with("n't") || it.ends_with("snt"))
+        {
+            return Some(Found(
+                Answer::Unsure,
+                "a negative, to which English and Spanish take yes in either sense".into(),
+            ));
+        }
+        return Some(affirmative(&positive, word, lexicon)?.negated());
     }
     affirmative(question, word, lexicon)
 }
@@ -108,10 +117,14 @@ mod tests {
                 No,
             ),
             ("cat", "smaller than a horse|馬より小さい？|比大象轻吗|less than 20 kg|is it a plant or an animal", Yes),
-            ("cat", "動物じゃない？|is it not alive|不是动物吗|동물이 아니야?", No),
-            ("cat", "飛ばない？|它不会飞吗|是不是动物|it's an animal, isn't it", Yes),
+            ("cat", "動物じゃない？|不是动物吗|동물이 아니야?", No),
+            ("cat", "飛ばない？|它不会飞吗|是不是动物|是动物不|it's an animal, isn't it", Yes),
             ("cat", "would it fit in a cup|1メートル以上ある？", No),
-            ("cat", "猫じゃない？|is it faster than a car|is it bigger than a zorblat", Unsure),
+            (
+                "cat",
+                "猫じゃない？|so it's not furry?|¿no tiene cola?|is it faster than a car|is it bigger than a zorblat",
+                Unsure,
+            ),
             ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?", Meta),
             ("cat", "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???", NotQuestion),
             ("cat", "give me a hint|ヒントください", AboutGame),

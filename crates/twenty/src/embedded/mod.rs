@@ -1,6 +1,7 @@
 //! The keyless answerer. No small model is good enough alone, so it tries, from the surest means to the least:
 //! exact phrasings, measurements, names of other things, the most similar trait, and inference from the sheet.
 
+mod by_models;
 mod by_rule;
 mod compare;
 pub(crate) mod phrasebook;
@@ -9,8 +10,7 @@ mod resemblance;
 mod wording;
 
 use async_trait::async_trait;
-use dohyo_game::Lang;
-use phrasebook::{Meaning, PHRASEBOOK};
+use phrasebook::PHRASEBOOK;
 
 use crate::{Answer, Lexicon, Probabilities, Question, Word};
 
@@ -46,9 +46,18 @@ pub struct Reading {
 #[derive(Clone, Debug, PartialEq)]
 struct Found(Answer, String);
 
+impl Found {
+    /// Yes agrees with a negative question, as it does in Japanese, Chinese and Korean.
+    fn negated(self) -> Found {
+        Found(self.0.reversed(), format!("negation of {}", self.1))
+    }
+}
+
 impl From<Found> for Reading {
     fn from(Found(answer, basis): Found) -> Reading {
-        Reading { probabilities: Probabilities::meaning(answer), basis }
+        // Enough to be kept as a candidate alias.
+        let guess = if basis == by_models::MAYBE_ITS_NAME { 0.6 } else { 0.0 };
+        Reading { probabilities: Probabilities { guess, ..Probabilities::meaning(answer) }, basis }
     }
 }
 
@@ -64,32 +73,8 @@ pub async fn read_by_models(
     models: &dyn Semantics,
 ) -> Result<Reading, String> {
     let question = wording::plainly(question);
-    let is_negated = wording::is_negated(&question);
-    let question = if is_negated { wording::positive(&question) } else { question };
-    let text = format!("{}?", question.folded);
-    let ranked = resemblance::rank(&question, &models.likeness_to_phrasings(&text).await?);
-    let answer_of = |meaning| match meaning {
-        Meaning::Trait(it) => word.traits.get(&it.id),
-        Meaning::Refusal(answer) => Some(answer),
-    };
-    let all: Vec<_> = ranked
-        .iter()
-        .take(25)
-        .map(|it| {
-            serde_json::json!([it.meaning.id(), answer_of(it.meaning), it.cosine, it.letters, it.abroad, it.coverage])
-        })
-        .collect();
-    let sentences: Vec<&str> =
-        word.facts.split_inclusive(['。', '\n']).map(str::trim).filter(|it| !it.is_empty()).collect();
-    let sims = models.likeness(&text, &sentences).await?;
-    let mut order: Vec<usize> = (0..sentences.len()).collect();
-    order.sort_by(|&a, &b| sims[b].total_cmp(&sims[a]));
-    let premise = format!(
-        "{}：{}",
-        word.heading.name(Lang::Ja),
-        order.iter().take(2).map(|&at| sentences[at]).collect::<String>()
-    );
-    let claim = wording::claim(&question, word);
-    let basis = serde_json::json!({"ranked": all, "neg": is_negated, "premise": premise, "claim": claim, "sim": order.first().map(|&at| sims[at]), "noun": lexicon.noun_named(&question), "related": crate::lexicon::related_to(&question).next()}).to_string();
-    Ok(Found(Answer::Unsure, basis).into())
+    if !wording::is_negated(&question) {
+        return Ok(by_models::answer(&question, word, lexicon, models).await?.into());
+    }
+    Ok(by_models::answer(&wording::positive(&question), word, lexicon, models).await?.negated().into())
 }

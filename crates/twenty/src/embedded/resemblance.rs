@@ -5,17 +5,19 @@ use std::collections::HashMap;
 use super::phrasebook::{Guards, Meaning, PHRASEBOOK};
 use crate::Question;
 
-/// The share of a likeness that comes from meaning; the rest is from letters.
-const BY_MEANING: f32 = 0.6;
+/// Of [`Likeness::signs`], and the score of "none of these". `docs/twenty.md` says how they were fitted.
+const WEIGHTS: [f32; 4] = [4.2, 4.7, 6.1, 4.7];
+const NONE_OF_THESE: f32 = 11.1;
+const MOST_CANDIDATES: usize = 25;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Likeness {
     pub meaning: Meaning,
-    pub score: f32,
-    pub cosine: f32,
-    pub letters: f32,
-    pub abroad: f32,
-    pub coverage: f32,
+    /// The best cosine in the question's language, the best overlap of letters, the best cosine in any other
+    /// language, and how much of the question the meaning's phrasings cover.
+    pub signs: [f32; 4],
+    /// The probability that this is what was meant.
+    pub share: f32,
 }
 
 /// Best first. `cosines` has one for each phrasing.
@@ -26,22 +28,31 @@ pub(super) fn rank(question: &Question, cosines: &[f32]) -> Vec<Likeness> {
     for phrasing in &index.phrasings {
         let meaning = PHRASEBOOK.phrasings[phrasing.at].meaning;
         if phrasing.guards == guards || matches!(meaning, Meaning::Refusal(_)) {
-            let blank = Likeness { meaning, score: 0.0, cosine: 0.0, letters: 0.0, abroad: 0.0, coverage: 0.0 };
-            let likeness = best.entry(meaning.id()).or_insert(blank);
-            likeness.cosine = likeness.cosine.max(cosines[phrasing.at]);
-            likeness.letters = likeness.letters.max(weighed.cosine(phrasing));
+            let [cosine, letters, ..] =
+                &mut best.entry(meaning.id()).or_insert(Likeness { meaning, signs: [0.0; 4], share: 0.0 }).signs;
+            (*cosine, *letters) = (cosine.max(cosines[phrasing.at]), letters.max(weighed.cosine(phrasing)));
         }
     }
     for (phrasing, &cosine) in PHRASEBOOK.phrasings.iter().zip(cosines).filter(|(it, _)| it.lang != question.lang) {
-        if let Some(likeness) = best.get_mut(phrasing.meaning.id()) {
-            likeness.abroad = likeness.abroad.max(cosine);
-        }
+        best.entry(phrasing.meaning.id()).and_modify(|it| it.signs[2] = it.signs[2].max(cosine));
     }
     let mut ranked: Vec<Likeness> = best.into_values().collect();
     for it in &mut ranked {
-        it.coverage = index.coverage(&weighed, it.meaning);
-        it.score = BY_MEANING * it.cosine + (1.0 - BY_MEANING) * it.letters;
+        it.signs[3] = index.coverage(&weighed, it.meaning);
+        it.share =
+            (it.signs.iter().zip(WEIGHTS).map(|(sign, weight)| sign * weight).sum::<f32>() - NONE_OF_THESE).exp();
     }
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.meaning.id().cmp(b.meaning.id())));
+    ranked.sort_by(|a, b| b.share.total_cmp(&a.share).then(a.meaning.id().cmp(b.meaning.id())));
+    ranked.truncate(MOST_CANDIDATES);
+    let total = 1.0 + ranked.iter().map(|it| it.share).sum::<f32>();
+    ranked.iter_mut().for_each(|it| it.share /= total);
     ranked
+}
+
+/// Embeddings put opposites side by side, so the letters must tell which of the two was meant.
+pub(super) fn rival_opposite(ranked: &[Likeness]) -> Option<Meaning> {
+    let (best, others) = ranked.split_first()?;
+    let Meaning::Trait(meant) = best.meaning else { return None };
+    let opposite = others.iter().find(|it| Some(it.meaning.id()) == meant.opposite.as_deref())?;
+    (best.signs[0] - opposite.signs[0] < 0.05 && best.signs[1] - opposite.signs[1] < 0.05).then_some(opposite.meaning)
 }
