@@ -2,6 +2,7 @@
 
 mod consultant;
 pub mod daily;
+pub mod debate;
 pub mod doctor;
 pub mod document;
 pub mod duel;

@@ -15,8 +15,8 @@ macro_rules! files {
 
 fn files(lang: Lang) -> &'static [&'static str] {
     match lang {
-        Lang::Ja => files!("ja": "runs", "duel", "twenty", "bank"),
-        Lang::En => files!("en": "runs", "duel", "twenty", "bank"),
+        Lang::Ja => files!("ja": "runs", "duel", "debate", "twenty", "bank"),
+        Lang::En => files!("en": "runs", "duel", "debate", "twenty", "bank"),
         Lang::Es => files!("es": "twenty"),
         Lang::Zh => files!("zh": "twenty"),
         Lang::Ko => files!("ko": "twenty"),

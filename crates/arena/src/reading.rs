@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Arena, Phrases, Result,
+    debate::DebateReport,
     document::Document,
     duel::DuelReport,
     run::{Game, RunSummary, Selection},
@@ -22,6 +23,7 @@ pub(crate) const EXPORT_FORMAT: u32 = 1;
 #[serde(untagged)]
 pub enum Report {
     Duel(DuelReport),
+    Debate(DebateReport),
     Twenty(GuessingReport),
 }
 
@@ -29,6 +31,7 @@ impl Report {
     pub fn summary(&self) -> &RunSummary {
         match self {
             Report::Duel(report) => &report.summary,
+            Report::Debate(report) => &report.summary,
             Report::Twenty(report) => &report.summary,
         }
     }
@@ -59,6 +62,7 @@ impl Arena {
     pub async fn report(&self, selection: &Selection) -> Result<Report> {
         Ok(match &selection.plan.game {
             Game::Duel(_) => Report::Duel(self.duel_report(selection).await?),
+            Game::Debate(settings) => Report::Debate(self.debate_report(selection, settings).await?),
             Game::Twenty(settings) => Report::Twenty(self.guessing_report(selection, settings).await?),
         })
     }
@@ -66,6 +70,7 @@ impl Arena {
     pub fn tell_report(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<Document> {
         let mut document = match report {
             Report::Duel(report) => self.tell_duel_report(selection, report, phrases)?,
+            Report::Debate(report) => report.tell(phrases),
             Report::Twenty(report) => Document(report.games.iter().flat_map(|game| game.tell(phrases).0).collect()),
         };
         document.append(self.tell_run(&report.summary().listing, phrases));
@@ -83,6 +88,11 @@ impl Arena {
                 }
                 json!(duels)
             }
+            Game::Debate(settings) => {
+                let debates = self.debate_results(selection, settings).await?;
+                debates.iter().for_each(|debate| document.append(debate.tell(phrases)));
+                json!(debates)
+            }
             Game::Twenty(settings) => {
                 let games = self.guessing_report(selection, settings).await?.games;
                 games.iter().for_each(|game| document.append(game.tell(phrases)));
@@ -99,6 +109,14 @@ impl Arena {
     pub async fn export(&self, selection: &Selection, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
         match &selection.plan.game {
             Game::Duel(_) => self.export_duels(selection, to, phrases).await,
+            Game::Debate(settings) => {
+                let mut folders = Vec::new();
+                for debate in self.debate_results(selection, settings).await? {
+                    let folder = to.join(&debate.id);
+                    folders.push(self.exported_debate(selection, debate, phrases).await?.write(folder)?);
+                }
+                Ok(folders)
+            }
             Game::Twenty(settings) => self.export_guessing(selection, settings, to, phrases).await,
         }
     }

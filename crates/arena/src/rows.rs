@@ -13,6 +13,12 @@ pub(crate) fn read<R: DeserializeOwned, T>(
 ) -> Result<Vec<T>> {
     let text = text_file::read(path)?;
     let row = |(at, line): (usize, &str)| {
+        if !line.trim_start().starts_with('{') {
+            let place = format!("{}:{}", path.display(), at + 1);
+            return Err(Error::Usage(format!(
+                "{place}: in JSON Lines each line is one object, from {{ to }}, with no array, fence or comment"
+            )));
+        }
         let unplaced = |error: serde_json::Error| error.to_string().replace(" at line 1 column", " at column");
         let parsed = serde_json::from_str(line.trim()).map_err(unplaced);
         parsed.and_then(&check).map_err(|problem| Error::Usage(format!("{}:{}: {problem}", path.display(), at + 1)))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{doctor, duel, runs, serve, twenty};
+use crate::commands::{debate, doctor, duel, runs, serve, twenty};
 
 #[derive(Debug, Parser)]
 #[command(name = "dohyo", version, about, after_help = EXIT_STATUSES)]
@@ -41,6 +41,10 @@ pub enum Command {
     Interview(duel::Interview),
     /// Write the duel's prompts and rubric to a folder, to edit
     Prompts(duel::WritePrompts),
+    /// Two models argue a motion before a judge or a panel
+    Debate(debate::Debate),
+    /// Measure a judge on debates whose winners are known
+    Judge(debate::Judge),
     /// Twenty questions: play, and look after the words and the answerer
     #[command(subcommand)]
     Twenty(twenty::Twenty),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dohyo_game::{Ask, Forecast, Move, Next, RuleError, Rules, Seat, View, tokens};
+use dohyo_game::{Ask, Excused, Forecast, Move, Next, RuleError, Rules, Seat, View, tokens};
 
 use crate::{Judgement, Player, Record, SPECTATOR, Script, prompts::INDEX_CHARACTERS, step, verdict::VerdictKind};
 
@@ -107,6 +107,7 @@ impl Duel {
         };
         Ask {
             form: Some(form.clone()),
+            excused: if kind == VerdictKind::Spectator { Excused::IfHopeless } else { Excused::Never },
             is_repeat: matches!(so_far, Some(Judgement::Pending { problem: Some(_) })),
             ..Ask::new(seat, step::VERDICT, view, kind.max_tokens(&self.script.settings))
         }

@@ -50,6 +50,15 @@ pub struct Form {
     pub prose_tokens: u32,
 }
 
+/// When a game goes on without a seat's reply, which is then recorded as blank. Otherwise it stops, resumable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Excused {
+    Never,
+    /// When trying later would be no use, as with a context that is too long.
+    IfHopeless,
+    IfFailing,
+}
+
 /// What the rules want from a seat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ask {
@@ -62,13 +71,24 @@ pub struct Ask {
     pub form: Option<Form>,
     /// The last reply could not be read, so this call is one that no forecast counted.
     pub is_repeat: bool,
+    pub excused: Excused,
     /// How many utterances passed [`hand_over`](crate::hand_over) to make the view.
     pub hand_overs: u32,
 }
 
 impl Ask {
     pub fn new(seat: Seat, step: &'static str, view: View, max_tokens: u32) -> Ask {
-        Ask { seat, step, question: None, view, max_tokens, form: None, is_repeat: false, hand_overs: 0 }
+        Ask {
+            seat,
+            step,
+            question: None,
+            view,
+            max_tokens,
+            form: None,
+            is_repeat: false,
+            excused: Excused::Never,
+            hand_overs: 0,
+        }
     }
 
     pub fn answered(&self, text: impl Into<String>) -> Move {

@@ -62,6 +62,12 @@ fn with_mend(message: &str, line: &str) -> String {
     if line.contains(['“', '”', '＝', '　', '［', '］', '＂']) {
         return format!("{message}; the line has curly quotes or full-width marks, where TOML needs plain ones");
     }
+    if line.contains('\u{a0}') {
+        return format!("{message}; the line has a no-break space, where TOML needs a plain one");
+    }
+    if line.starts_with("```") {
+        return "this line is a Markdown code fence; delete it, and the one at the end".into();
+    }
     if line.trim_start().starts_with('[') && line.contains('/') && !line.contains('"') {
         return format!("{message}; put the name in quotes, as in [models.\"lab/strong\"]");
     }

@@ -73,6 +73,13 @@ impl<'a> ModelFiles<'a> {
         self.json_if_present(file).await
     }
 
+    /// Downloads what is missing of an encoder, without loading it.
+    pub async fn fetch(&self) -> Result<()> {
+        self.require("config.json").await?;
+        self.require("tokenizer.json").await?;
+        self.weights().await.map(drop)
+    }
+
     pub(crate) async fn tokenizer(&self) -> Result<Tokenizer> {
         let path = self.require("tokenizer.json").await?;
         // A large vocabulary takes a second to read.

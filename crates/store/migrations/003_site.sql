@@ -44,7 +44,7 @@ CREATE TABLE games (
     -- Played after its day, so it counts for no streak or figure.
     archive BIGINT NOT NULL DEFAULT 0,
     calls BIGINT NOT NULL DEFAULT 0,
-    -- 0 until the first turn: opening the page is not playing.
+    -- 0 until the first question: opening the page is not playing.
     began_at BIGINT NOT NULL DEFAULT 0,
     moved_at BIGINT NOT NULL DEFAULT 0,
     UNIQUE (player, date)
@@ -87,6 +87,7 @@ CREATE TABLE disputes (
     folded TEXT NOT NULL,
     proposed TEXT NOT NULL,
     body TEXT NOT NULL,
+    comment TEXT NOT NULL,
     status TEXT NOT NULL DEFAULT 'open',
     notes TEXT NOT NULL DEFAULT '{}',
     -- What was pinned before any dispute of this question was adopted, or empty.

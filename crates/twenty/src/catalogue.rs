@@ -41,7 +41,7 @@ fn tables<K: Ord + DeserializeOwned, T: DeserializeOwned>(text: &str) -> BTreeMa
 pub(crate) static TRAITS: LazyLock<Vec<Trait>> = LazyLock::new(|| {
     static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../content/twenty/traits");
     let in_file = |file: &include_dir::File| {
-        let is_kind = file.path().ends_with("kind.toml");
+        let is_kind = file.path().to_string_lossy().starts_with("kind");
         let traits = tables::<String, Trait>(file.contents_utf8().unwrap_or_default());
         traits.into_iter().map(move |(id, it)| Trait { id, is_kind, ..it })
     };

@@ -1,20 +1,22 @@
 //! Every name that is known, and what string matching can say of a question.
 
-use std::{collections::HashMap, sync::LazyLock};
+mod shape;
+
+use std::collections::HashMap;
 
 use dohyo_game::Lang;
-use serde::Deserialize;
 
 use crate::{
-    Answer, Cues, Heading, Measures, Question, Side,
+    Heading, Measures, Question,
     catalogue::THINGS,
-    embedded::phrasebook::{Meaning, PHRASEBOOK},
-    text::{Core, Keywords, cores, fold},
+    embedded::{
+        phrasebook::{Meaning, PHRASEBOOK},
+        wording,
+    },
+    text::{Core, cores, fold},
 };
 
 const MOST_NAME_WORDS: usize = 4;
-const MOST_NAME_LETTERS: usize = 32;
-const MOST_WIDE_NAME_LETTERS: usize = 14;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Noun {
@@ -147,12 +149,22 @@ impl Lexicon {
     }
 
     pub fn is_right_guess(&self, word: &Heading, question: &Question) -> bool {
-        self.first_name_is_own(word, question.cores())
+        // "¿Es portátil?" asks whether it can be carried, though "¿Es un portátil?" names a laptop.
+        let asks_a_trait = || {
+            let Some((text, core)) = question.innermost() else { return false };
+            let is_bare_adjective =
+                matches!(core.framed_in, Some(Lang::En | Lang::Es)) && fold::without_article(text) == text;
+            let is_shown_name = fold::name_key(word.name(question.lang)) == fold::key_of_plain(text);
+            is_bare_adjective
+                && !is_shown_name
+                && matches!(PHRASEBOOK.exact(question), Some(Meaning::Trait(it)) if !it.is_kind)
+        };
+        self.first_name_is_own(word, question.cores()) && !asks_a_trait()
     }
 
     /// "Is it related to <the word itself>?"
     pub fn asks_if_related_to_itself(&self, word: &Heading, question: &Question) -> bool {
-        related_to(question).any(|other| self.is_name_of(word, other))
+        related_to(question).any(|other| self.is_name_of(word, other)) && !wording::is_negated(question)
     }
 
     /// The longest core that is a known name, and what it names.
@@ -160,80 +172,16 @@ impl Lexicon {
         let known = question.cores().map(|(text, core)| (core, self.nouns(text, question.lang)));
         { known }.find(|(_, nouns)| !nouns.is_empty())
     }
-
-    /// The text of a question that puts forward one thing, and does nothing else.
-    pub fn one_thing_named(&self, question: &Question) -> Option<String> {
-        if let Some((core, _)) = self.named(question) {
-            return Some(question.as_typed(core));
-        }
-        let (text, core) = question.innermost()?;
-        let text = fold::without_article(text);
-        let most_letters =
-            if text.chars().all(|it| it < '\u{250}') { MOST_NAME_LETTERS } else { MOST_WIDE_NAME_LETTERS };
-        let mut listed: Vec<&str> =
-            text.split([' ', '・']).filter_map(|part| Some(&*self.nouns(part, question.lang).first()?.id)).collect();
-        listed.dedup();
-        let is_one_name = text.chars().count() <= most_letters
-            && text.split([' ', '-', '・']).count() <= MOST_NAME_WORDS
-            && text.chars().all(|letter| letter.is_alphanumeric() || " -'・".contains(letter))
-            && text.contains(char::is_alphabetic)
-            && listed.len() < 2
-            && ![question.lang, Lang::En].iter().any(|&lang| crate::text::grammar::of(lang).not_a_name.finds(text));
-        is_one_name.then(|| question.as_typed(core))
-    }
-
-    /// Like [`Lexicon::one_thing_named`], but only where the thing is plainly a noun: not "Is it big?"
-    pub(crate) fn noun_named(&self, question: &Question) -> Option<String> {
-        let (name, grammar) = (self.one_thing_named(question)?, question.grammar());
-        let has_noun_frame = || question.cores().any(|(text, _)| grammar.noun.finds(text));
-        let is_noun = match PHRASEBOOK.exact(question) {
-            // An article tells "an orange" from "orange".
-            Some(Meaning::Trait(it)) if !it.is_kind => {
-                [Lang::En, Lang::Es].contains(&question.lang) && has_noun_frame() && self.named(question).is_some()
-            }
-            Some(Meaning::Refusal(_)) => false,
-            _ => self.named(question).is_some() || (has_noun_frame() && !grammar.vague.finds(question.innermost()?.0)),
-        };
-        is_noun.then_some(name)
-    }
-
-    /// The name to say is not the answer, lest a player take "yes" for a win.
-    pub fn not_the_answer(&self, word: &Heading, question: &Question, answer: Answer) -> Option<String> {
-        let is_own = |name: &String| word.all_names().any(|(_, own)| fold::name_key(own) == fold::name_key(name));
-        let is_yes = answer.side() == Side::Yes && answer != Answer::Correct;
-        is_yes.then(|| self.noun_named(question))?.filter(|name| !is_own(name) && !self.is_right_guess(word, question))
-    }
-
-    pub fn cues(&self, question: &Question) -> Cues {
-        Cues {
-            names_one_thing: self.one_thing_named(question).is_some(),
-            size_or_material: is_of_size_or_material(question),
-        }
-    }
 }
 
 /// Each reading of X in "Is it related to X?"
-pub(crate) fn related_to(question: &Question) -> impl Iterator<Item = &str> {
+fn related_to(question: &Question) -> impl Iterator<Item = &str> {
     let spans = question.cores().filter_map(|(text, _)| Some((text, question.grammar().related.pick(text)?)));
     spans.flat_map(|(text, span)| {
         // A Korean name may end in what looks like the start of its particle: 고양이랑, 사과 관련.
         let next = text[span.end..].chars().next().filter(|&letter| fold::is_hangul(letter));
         next.map(|letter| &text[span.start..span.end + letter.len_utf8()]).into_iter().chain([&text[span]])
     })
-}
-
-fn is_of_size_or_material(question: &Question) -> bool {
-    #[derive(Deserialize)]
-    struct Topics {
-        size: Vec<String>,
-        material: Vec<String>,
-    }
-    static WORDS: LazyLock<Keywords> = LazyLock::new(|| {
-        let topics = dohyo_game::toml_file::parse::<Topics>(include_str!("../../../content/twenty/topics.toml"));
-        let Topics { size, material } = topics.expect("the shipped topics are valid");
-        Keywords::new(size.iter().chain(&material))
-    });
-    WORDS.occur_in(question) || (question.lang == Lang::Zh && question.grammar().than.finds(question.plain()))
 }
 
 #[cfg(test)]

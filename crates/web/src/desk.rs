@@ -115,7 +115,7 @@ async fn decide(
     let site = app.site();
     match action.as_str() {
         "afresh" => reply(json!({"answer": app.host.session().await?.afresh(&site.find_dispute(&id).await?).await?})),
-        "review" => reply(app.host.review(&id).await?),
+        "review" => reply(app.host.review(&id, None).await?),
         "adopt" => reply(site.adopt(&id, edit.facts.as_deref()).await?),
         "reject" => reply(site.reject(&id).await?),
         "undo" => reply(site.undo_decision(&id).await?),

@@ -186,6 +186,7 @@ async fn give_up(
     responses((status = OK, body = GameView), (status = "4XX", body = Refusal)))]
 async fn dispute(
     State(app): State<Shared>,
+    Extension(Client(client)): Extension<Client>,
     visiting: Visiting,
     Path(id): Path<String>,
     Body(form): Body<DisputeForm>,
@@ -195,7 +196,7 @@ async fn dispute(
     let game = app.site().game(&visitor, &id, None).await?;
     if app.settings().twenty.reviewer.is_some() {
         tokio::spawn(async move {
-            if let Err(error) = app.host.review(&dispute).await {
+            if let Err(error) = app.host.review(&dispute, Some(&client)).await {
                 tracing::warn!(%error, dispute, "the reviewer gave no advice; the dispute waits in the queue");
             }
         });

@@ -155,7 +155,7 @@ impl Site {
         Ok(self.store().end_session(fingerprint(&visitor.token)).await?)
     }
 
-    /// Pins from the player's disputes stay, as do counts that name nobody.
+    /// Adopted disputes stay without their name and comment, as do counts that name nobody.
     pub async fn delete_player(&self, visitor: &Visitor) -> Result<()> {
         Ok(self.store().delete_player(visitor.player.id.clone()).await?)
     }

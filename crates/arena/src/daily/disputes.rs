@@ -34,7 +34,6 @@ pub struct Complaint {
     pub given: Answer,
     #[schema(value_type = String)]
     pub proposed: Answer,
-    pub comment: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,6 +56,7 @@ pub struct OwnDispute {
     pub number: i32,
     #[serde(flatten)]
     pub complaint: Complaint,
+    pub comment: String,
     /// `open`, `adopted` or `rejected`.
     pub status: String,
 }
@@ -97,17 +97,21 @@ impl Site {
             Some(turn) if form.answer.is_one_of_five() && form.answer != turn.ruling.answer => Ok(turn),
             _ => Err(Code::BadRequest.because("pick one of your questions, and one of the four other answers")),
         }?;
-        let (id, folded) = (random_id("dispute", 10), Question::new(&turn.text, lang)?.folded);
-        let complaint =
-            Complaint { question: turn.text.clone(), lang, given: turn.ruling.answer, proposed: form.answer, comment };
-        let player = visitor.player.id.clone();
+        let (question, bank) = (Question::new(&turn.text, lang)?, self.arena.bank().await?);
+        if bank.lexicon().asks_if_related_to_itself(&bank.word_even_if_removed(&game.word).await?.heading, &question) {
+            return Err(Code::BadRequest.because("a word is always related to itself, and no pin can change that"));
+        }
+        let (Question { folded, lang, .. }, proposed) = (question, form.answer);
+        let complaint = Complaint { question: turn.text.clone(), lang, given: turn.ruling.answer, proposed };
+        let (id, player) = (random_id("dispute", 10), visitor.player.id.clone());
         let new = NewDispute {
             id: id.clone(),
             player,
             date: game.date,
             word: game.word,
             folded,
-            proposed: form.answer.to_string(),
+            proposed: proposed.to_string(),
+            comment,
         };
         match self.store().add_dispute(new, &complaint).await? {
             true => Ok(id),
@@ -117,7 +121,13 @@ impl Site {
 
     fn own(&self, kept: &Kept) -> Result<OwnDispute> {
         let number = self.calendar.stored_day(&kept.date)?.number;
-        Ok(OwnDispute { id: kept.id.clone(), number, complaint: kept.body.clone(), status: kept.status.clone() })
+        Ok(OwnDispute {
+            id: kept.id.clone(),
+            number,
+            complaint: kept.body.clone(),
+            comment: kept.comment.clone(),
+            status: kept.status.clone(),
+        })
     }
 
     /// With the player's score.
@@ -208,6 +218,14 @@ impl Site {
         let Kept { status, notes, word, .. } = self.kept(id).await?;
         if status == OPEN {
             return Err(Error::Usage(format!("{id} is open, so there is nothing to undo")));
+        }
+        let builds_on_it = |other: &Kept| {
+            let sheets = other.notes.sheets.as_ref().zip(notes.sheets.as_ref());
+            other.word == word && sheets.is_some_and(|(theirs, own)| theirs.0 == own.1 && own.0 != own.1)
+        };
+        let decided = self.store().disputes(DisputeFilter::Decided).await?;
+        if let Some(later) = decided.into_iter().take_while(|other: &Kept| other.id != id).find(builds_on_it) {
+            return Err(Error::Usage(format!("undo {} first: its edit of the sheet builds on this one", later.id)));
         }
         let from = if status == ADOPTED { ADOPTED } else { REJECTED };
         self.move_dispute(id, from, OPEN, &Notes { advice: notes.advice, ..Notes::default() }).await?;

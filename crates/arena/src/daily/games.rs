@@ -89,13 +89,24 @@ impl Site {
     }
 
     pub async fn give_up(&self, visitor: &Visitor, id: &str) -> SiteResult<GameView> {
-        let game = self.own_game(visitor, id).await?;
-        self.store().give_up(game.id.clone(), self.is_archive(&game)?, self.now()).await?;
+        let game = self.begin(visitor, self.own_game(visitor, id).await?).await?;
+        self.store().give_up(game.id).await?;
         self.game(visitor, id, None).await
     }
 
+    /// Comes before any model is asked, so that a slow answer cannot push a game past midnight, and the day's word
+    /// cannot be swapped under it.
+    pub(super) async fn begin(&self, visitor: &Visitor, game: StoredGame) -> SiteResult<StoredGame> {
+        let is_archive = self.is_archive(&game)?;
+        if game.has_begun && is_archive == game.is_archive {
+            return Ok(game);
+        }
+        self.store().begin_game(game.id.clone(), is_archive, self.now()).await?;
+        self.own_game(visitor, &game.id).await
+    }
+
     /// A game begun on its day stays that day's past midnight, but not for ever.
-    pub(super) fn is_archive(&self, game: &StoredGame) -> Result<bool> {
+    fn is_archive(&self, game: &StoredGame) -> Result<bool> {
         let days_late = self.today().number - self.calendar.stored_day(&game.date)?.number;
         let is_late = status_named(&game.status) == Status::Playing && days_late > i32::from(game.has_begun);
         Ok(game.is_archive || is_late)

@@ -145,6 +145,7 @@ impl Host {
         if let Some(told) = self.without_asking(&game, &question).await? {
             return Ok(told);
         }
+        let game = site.begin(visitor, game).await?;
         let bank = site.arena.bank().await?;
         let word = bank.word_even_if_removed(&game.word).await?;
         let case = Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds);
@@ -162,10 +163,10 @@ impl Host {
             return Ok(Told { source: Some(source), ..told(ruling, game.used, &game.status) });
         }
         let body = &Turn { text: question.shown.clone(), ruling: ruling.clone() };
-        let (wins, is_archive) = (ruling.answer == Answer::Correct, site.is_archive(&game)?);
+        let wins = ruling.answer == Answer::Correct;
         match site
             .store()
-            .append_turn(NewTurn { game: &game.id, body, wins, limit: LIMIT, is_archive, at: site.now() }, served)
+            .append_turn(NewTurn { game: &game.id, body, wins, limit: LIMIT, at: site.now() }, served)
             .await?
         {
             Appended::Used { used, status } => {
@@ -198,7 +199,8 @@ impl Host {
     async fn answer_by(&self, answerer: &Answerer, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
         let learned = || self.learned.lock().unwrap_or_else(PoisonError::into_inner);
         // A gate stays shut once a provider has failed for good, and the next question deserves a new try.
-        let (gate, purse) = (Gate::new(&self.audience, learned().clone()), self.site.purse(Some(asker)));
+        let (gate, purse) =
+            (Gate::new(&self.audience, learned().clone()), self.site.purse(Some(asker.0), Some(asker.1)));
         let answering = async {
             let outcome = answerer.answer(&gate, &purse, case).await;
             if !matches!(outcome, Err(Halt::Busy)) || *self.readiness.borrow() != Readiness::default() {

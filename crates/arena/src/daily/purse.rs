@@ -22,16 +22,16 @@ pub(super) struct DayPurse<'a> {
 }
 
 impl Site {
-    /// `asker` is a game's id and the address that it is played from.
-    pub(super) fn purse(&self, asker: Option<(&str, &str)>) -> DayPurse<'_> {
+    /// For calls on behalf of a game, or of someone at an address, or with neither of the operator.
+    pub(super) fn purse(&self, game: Option<&str>, address: Option<&str>) -> DayPurse<'_> {
         let (settings, date) = (self.arena.settings(), self.today().key());
         let cap = settings.twenty.daily_cap;
         let most_calls =
             settings.twenty.calls_per_address.or((settings.serve.requests_per_minute > 0).then_some(CALLS_PER_ADDRESS));
         let share = Money::from_nanos(cap.nanos() / SHARES_OF_THE_CAP);
         let client =
-            asker.zip(most_calls).map(|((_, address), most)| (fingerprint(&format!("{date} {address}")), most, share));
-        let game = asker.map(|(game, _)| (game.to_owned(), settings.twenty.calls_per_game));
+            address.zip(most_calls).map(|(address, most)| (fingerprint(&format!("{date} {address}")), most, share));
+        let game = game.map(|game| (game.to_owned(), settings.twenty.calls_per_game));
         DayPurse { store: self.store(), allowance: Allowance { date, cap, game, client }, overdrawn: OnceLock::new() }
     }
 }

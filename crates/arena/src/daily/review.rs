@@ -25,8 +25,8 @@ impl Session {
 
 impl Host {
     /// Asks the reviewer, at the day's expense. A clear case is decided if the settings say so, but its sheet edit
-    /// always waits for a person: a player's comment went into it.
-    pub async fn review(&self, id: &str) -> Result<Dispute> {
+    /// always waits for a person: a player's comment went into it. `address` is that of a player who set it off.
+    pub async fn review(&self, id: &str, address: Option<&str>) -> Result<Dispute> {
         let (site, settings) = (&self.site, &self.site.arena.settings.twenty);
         let reviewer = settings
             .reviewer
@@ -42,10 +42,11 @@ impl Host {
             "facts": dispute.facts,
             "house_rules": rules,
             "dispute": dispute.own.complaint,
+            "comment": dispute.own.comment,
             "answer_today": session.afresh(&dispute).await.ok(),
         });
         let reviewer = Consultant::connect(&site.arena, reviewer, &self.audience).await?;
-        let advice = reviewer.ask(&site.purse(None), Advice::ask(&case)?, Advice::read).await?;
+        let advice = reviewer.ask(&site.purse(None, address), Advice::ask(&case)?, Advice::read).await?;
         let decision = match advice.recommendation {
             Recommendation::Adopt if settings.reviewer_decides => ADOPTED,
             Recommendation::Reject if settings.reviewer_decides => REJECTED,

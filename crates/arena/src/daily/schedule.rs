@@ -4,6 +4,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use dohyo_game::Lang;
 use dohyo_store::{Schedule, ScheduledDay};
+use jiff::civil::Date;
 use rand::seq::SliceRandom;
 use serde::Serialize;
 
@@ -31,7 +32,8 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// Gives every day up to `last` a word of the bank, and lays out the rest of the cycle behind it.
+    /// Gives every day up to `last` a word of the bank, and lays out the rest of the cycle behind it. The next cycle
+    /// waits until it is needed, since words may be added before then.
     fn fill_to(&mut self, last: i32) -> Result<()> {
         let is_void = |day: &ScheduledDay| !day.is_played && self.bank.heading(&day.word).is_none();
         let void: Vec<String> =
@@ -46,16 +48,19 @@ impl Planner<'_> {
             }
         }
         let (mut cycle, mut pool) = (self.schedule.values().map(|day| day.cycle).max().unwrap_or(0), Vec::new());
-        let mut number = 1;
-        while number <= last || !pool.is_empty() {
+        for number in 1.. {
             let date = self.calendar.day(number).key();
-            if !self.schedule.contains_key(&date) {
-                if pool.is_empty() {
-                    (cycle, pool) = self.unused(cycle, number)?;
-                }
-                self.schedule.extend(pool.pop().map(|word| (date, ScheduledDay { word, cycle, is_played: false })));
+            if self.schedule.contains_key(&date) {
+                continue;
             }
-            number += 1;
+            if pool.is_empty() {
+                let (next, words) = self.unused(cycle, number)?;
+                if next != cycle && number > last {
+                    break;
+                }
+                (cycle, pool) = (next, words);
+            }
+            self.schedule.extend(pool.pop().map(|word| (date, ScheduledDay { word, cycle, is_played: false })));
         }
         Ok(())
     }
@@ -113,6 +118,12 @@ impl Planner<'_> {
     }
 }
 
+/// Only with the year first, since 1/2/2027 is two different days.
+fn typed_date(text: &str) -> Result<Date> {
+    let date = Date::strptime("%Y-%m-%d", text.replace(['/', '.'], "-")).ok().filter(|date| date.year() > 1000);
+    date.ok_or_else(|| Error::Usage(format!("{text:?} is not a date like 2027-01-31")))
+}
+
 impl Site {
     async fn plan(
         &self,
@@ -141,7 +152,7 @@ impl Site {
         change: impl FnOnce(&mut Planner<'_>) -> Result<()> + Send + 'static,
     ) -> Result<Vec<PlannedDay>> {
         let first = self.today().number.max(1);
-        let (schedule, bank) = (self.plan(first + PREVIEW_DAYS - 1, change).await?, self.arena.bank().await?);
+        let (schedule, bank) = (self.plan(first, change).await?, self.arena.bank().await?);
         let planned = |day: Day| {
             let ScheduledDay { word, is_played, .. } = schedule.get(&day.key())?.clone();
             let name = bank.heading(&word).map_or(word.as_str(), |heading| heading.name(Lang::Ja)).to_owned();
@@ -150,7 +161,7 @@ impl Site {
         Ok((first..first + PREVIEW_DAYS).filter_map(|number| planned(self.calendar.day(number))).collect())
     }
 
-    /// The coming days, from today.
+    /// The coming days, from today to the end of the cycle at most.
     pub async fn schedule(&self) -> Result<Vec<PlannedDay>> {
         self.replan(|_| Ok(())).await
     }
@@ -173,15 +184,18 @@ impl Site {
             next += i32::from(!planner.is_open(planner.calendar.day(next)));
             for (at, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
                 let mut put = || {
-                    let (day, word) = match line.split_once([',', '\t', ';']) {
-                        None => (planner.calendar.day(next), line),
-                        Some((date, word)) => {
-                            let date = date
-                                .trim()
-                                .parse()
-                                .map_err(|_| Error::Usage(format!("{date:?} is not a date like 2027-01-31")))?;
-                            (planner.calendar.day_on(date), word)
+                    let cells = line
+                        .split([',', '\t', ';'])
+                        .map(|cell| cell.trim().trim_matches('"'))
+                        .filter(|cell| !cell.is_empty());
+                    let (day, word) = match cells.collect::<Vec<_>>()[..] {
+                        [] => return Ok(()),
+                        [date, word] if date.eq_ignore_ascii_case("date") && word.eq_ignore_ascii_case("word") => {
+                            return Ok(());
                         }
+                        [word] => (planner.calendar.day(next), word),
+                        [date, word] => (planner.calendar.day_on(typed_date(date)?), word),
+                        _ => return Err(Error::Usage("write a word, or a date, a comma and a word".into())),
                     };
                     if fixed.contains(&day.key()) {
                         return Err(Error::Usage(format!("{} has been given a word already", day.date)));

@@ -52,7 +52,7 @@ async fn a_win_after_midnight_belongs_to_the_game_begun_and_an_archive_game_to_n
     let player = site.new_guest().await.unwrap();
     fixture.set("02T23:59");
     let begun = site.open_game(&player, Lang::En, None).await.unwrap();
-    fixture.ask(&player, &begun, "first").await;
+    fixture.ask(&player, &begun, "hello").await;
     fixture.set("03T00:01");
     assert_eq!(fixture.ask(&player, &begun, &words[1]).await, Status::Won);
     for number in [3, 1] {
@@ -72,12 +72,12 @@ async fn the_order_is_secret_uses_up_the_bank_and_stays_put() {
     let (fixture, other) = (Fixture::new(12).await, Fixture::new(12).await);
     let before = fixture.words().await;
     assert_ne!(before, other.words().await);
-    assert!(before.chunks(12).all(|cycle| HashSet::<&String>::from_iter(cycle).len() == cycle.len()));
-    assert!(before.windows(2).all(|pair| pair[0] != pair[1]));
+    assert_eq!((before.len(), HashSet::<&String>::from_iter(&before).len()), (12, 12));
     fixture.host.site.arena.save_words(vec![word("new")]).await.unwrap();
-    assert_eq!(fixture.words().await, before);
-    fixture.set("08T00:00");
-    assert_eq!(fixture.words().await[36 - 7], "new");
+    assert_eq!(fixture.words().await, [before, vec!["new".into()]].concat());
+    fixture.set("14T00:00");
+    let next_cycle = fixture.words().await;
+    assert!(next_cycle.len() == 13 && next_cycle[0] != "new");
 }
 
 #[tokio::test]
@@ -92,10 +92,33 @@ async fn a_played_day_keeps_its_word_whatever_the_operator_does() {
         site.import_schedule(&format!("{}\nnothing", before[9])).await.unwrap_err().to_string().starts_with("line 2")
     );
     site.swap_days(3, 4).await.unwrap();
-    site.import_schedule(&format!("{}\n2026-10-06,{}", before[9], before[8])).await.unwrap();
+    site.import_schedule(&format!("{}\n\"2026/10/6\",{},", before[9], before[8])).await.unwrap();
     assert_eq!(fixture.words().await[..10], [0, 9, 3, 2, 4, 8, 6, 7, 5, 1].map(|day| before[day].clone()));
     site.arena.remove_words(&[before[0].clone(), before[4].clone()]).await.unwrap();
     let after = fixture.words().await;
     assert!(after[0] == before[0] && !after.contains(&before[4]) && after[6] == before[6]);
     assert_eq!(fixture.ask(&player, &game, &before[0]).await, Status::Won);
+}
+
+#[tokio::test]
+async fn the_queue_puts_players_with_a_good_record_first() {
+    let fixture = Fixture::new(2).await;
+    let site = &fixture.host.site;
+    let dispute = async |name: &str| {
+        let player = site.sign_in_as(None, "issuer", name, name).await.unwrap();
+        let game = site.open_game(&player, Lang::En, None).await.unwrap();
+        fixture.ask(&player, &game, "first").await;
+        site.give_up(&player, &game.id).await.unwrap();
+        let form = DisputeForm { question: 1, answer: dohyo_twenty::Answer::Yes, comment: String::new() };
+        site.dispute(&player, &game.id, form).await.unwrap()
+    };
+    site.reject(&dispute("wrong").await).await.unwrap();
+    site.adopt(&dispute("right").await, None).await.unwrap();
+    fixture.set("02T12:00");
+    for name in ["wrong", "new", "right"] {
+        dispute(name).await;
+    }
+    let queue: Vec<_> =
+        site.disputes(false).await.unwrap().into_iter().map(|it| format!("{} {}", it.player, it.score)).collect();
+    assert_eq!(queue, ["right 1", "new 0", "wrong -2"]);
 }

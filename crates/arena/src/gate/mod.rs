@@ -42,7 +42,10 @@ pub(crate) enum Halt {
     LeaseLost,
     /// The embedded answerer has as much as it can take.
     Busy,
-    Fault(String),
+    Fault {
+        reason: String,
+        is_hopeless: bool,
+    },
     Broken(Error),
 }
 
@@ -127,7 +130,7 @@ impl Gate {
             Halt::OverCap { on_retry: false } => "the cap cannot pay for the next call".into(),
             Halt::LeaseLost => "another process has taken the match over".into(),
             Halt::Busy => "the embedded answerer is busy".into(),
-            Halt::Fault(reason) => reason,
+            Halt::Fault { reason, .. } => reason,
             Halt::Broken(error) => return error,
         })
     }
@@ -238,12 +241,14 @@ impl Gate {
             _ if self.audience.interrupt.is_cancelled() => {}
             (FaultKind::OutOfCredit | FaultKind::Denied | FaultKind::Left, _) => self.close(reason),
             (FaultKind::ContextTooLong | FaultKind::Refused | FaultKind::Rejected, _) => {
-                return Err(Halt::Fault(reason));
+                return Err(Halt::Fault { reason, is_hopeless: true });
             }
             (_, Some(wait)) if wait > LONGEST_WAIT => {
                 self.close(format!("{reason}; it asks for a wait of {} s", wait.as_secs()))
             }
-            _ if !tries_left => return Err(Halt::Fault(format!("{reason}, on every try"))),
+            _ if !tries_left => {
+                return Err(Halt::Fault { reason: format!("{reason}, on every try"), is_hopeless: false });
+            }
             (FaultKind::NoRoom, _) => return Ok(Duration::ZERO),
             (_, wait) => return Ok(wait.unwrap_or(backoff)),
         }

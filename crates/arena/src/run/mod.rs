@@ -98,6 +98,9 @@ impl Arena {
             let runner = Runner::reconnect(self, selection, audience).await?;
             self.store.reopen_run(selection.run_id(), cap).await?;
             runner.play().await?;
+        } else if cap.is_some() {
+            // Further interviews are paid from it.
+            self.store.reopen_run(selection.run_id(), cap).await?;
         }
         self.select(Some(selection.run_id())).await
     }

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use dohyo_debate::DebateSettings;
 use dohyo_duel::{Duel, DuelSettings, Player, Script};
 use dohyo_game::{Forecast, Money, RuleError, Rules, Seat, toml_file::FormatOne};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use crate::{Result, gate::Learned, models::Contestant, twenty::GuessingSettings}
 #[serde(tag = "name", rename_all = "lowercase")]
 pub enum Game {
     Duel(DuelSettings),
+    Debate(DebateSettings),
     Twenty(GuessingSettings),
 }
 
@@ -23,6 +25,7 @@ impl Game {
     pub fn name(&self) -> &'static str {
         match self {
             Game::Duel(_) => "duel",
+            Game::Debate(_) => "debate",
             Game::Twenty(_) => "twenty",
         }
     }
@@ -32,6 +35,10 @@ impl Game {
             Game::Duel(settings) => {
                 let script = Arc::new(Script::new(settings.clone())?);
                 Ok(Box::new(move |setup| Ok(Box::new(Duel::new(script.clone(), setup.terms::<Player>()?)))))
+            }
+            Game::Debate(settings) => {
+                let settings = Arc::new(settings.clone());
+                Ok(Box::new(move |setup| Ok(Box::new(crate::debate::rules(&settings, setup)?))))
             }
             Game::Twenty(settings) => {
                 let rules = settings.rules();

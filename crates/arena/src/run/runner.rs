@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Arena, Audience, Error, Progress, Result,
     gate::{Gate, Learned},
-    models::{connect_chat, key_for},
+    models::{Backing, connect_chat, key_for},
     twenty::Answerer,
 };
 
@@ -94,7 +94,15 @@ impl Runner {
 
     pub(crate) async fn reconnect(arena: &Arena, selection: &Selection, audience: &Audience) -> Result<Arc<Runner>> {
         let learned = serde_json::from_value(selection.run.learned.clone())?;
-        Runner::connect(arena, selection.run_id(), selection.plan.clone(), learned, audience).await
+        let mut plan = selection.plan.clone();
+        // How long to wait is no part of the experiment, and mending it is how a run that timed out goes on.
+        for who in &mut plan.contestants {
+            let present = who.name.split_once('/').and_then(|(provider, _)| arena.settings.providers.get(provider));
+            if let (Backing::Hosted { endpoint, .. }, Some(present)) = (&mut who.backing, present) {
+                (endpoint.timeout_seconds, endpoint.tries) = (present.timeout_seconds, present.tries);
+            }
+        }
+        Runner::connect(arena, selection.run_id(), plan, learned, audience).await
     }
 
     /// Plays until the run is complete or has to stop, and records why it did.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use dohyo_game::{Ask, Money, Move, Next, Rules, tokens};
+use dohyo_game::{Ask, Excused, Money, Move, Next, Rules, tokens};
 use dohyo_store::{Admission, Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
 
 use super::{Game, Runner, Setup, runner::Client};
@@ -52,7 +52,7 @@ impl Table {
         let (runner, gate) = (&self.runner, &self.runner.gate);
         let (state, reason) = match &outcome {
             Ok(state) => (*state, None),
-            Err(halt @ (Halt::Fault(_) | Halt::OverCap { on_retry: true })) => {
+            Err(halt @ (Halt::Fault { .. } | Halt::OverCap { on_retry: true })) => {
                 (MatchState::Failed, Some(gate.explain(halt.clone()).to_string()))
             }
             Err(halt) => (MatchState::Ready, Some(gate.explain(halt.clone()).to_string())),
@@ -93,23 +93,34 @@ impl Table {
                     .answer((&runner.arena, answerer, &runner.gate), purse, &self.setup, ask, move_number)
                     .await?;
                 // Any call behind the answer is settled and cached already, so the move itself is free.
-                let record = CallRecord {
-                    outcome: Outcome::Replied,
-                    ..CallRecord::new(ask.seat.clone(), "ruling", move_number)
-                };
-                Ok(Answered {
-                    value,
-                    ticket: purse.reserve(Money::ZERO, false, &record).await?,
-                    charge: Money::ZERO,
-                    record,
-                })
+                self.without_a_call(ask, "ruling", value, purse).await
             }
             (Client::Answerer(_), _) => Err(Error::Failed("this game has no answerer".into()).into()),
         }
     }
 
+    async fn without_a_call<P: Purse>(
+        &self,
+        ask: &Ask,
+        why: &str,
+        value: String,
+        purse: &P,
+    ) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
+        let record =
+            CallRecord { outcome: Outcome::Replied, ..CallRecord::new(ask.seat.clone(), why, self.moves.len()) };
+        Ok(Answered { value, ticket: purse.reserve(Money::ZERO, false, &record).await?, charge: Money::ZERO, record })
+    }
+
     async fn hear_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
-        let Answered { value, ticket, charge, record } = self.call(ask, &MatchPurse { table: self, lease }).await?;
+        let purse = MatchPurse { table: self, lease };
+        let Answered { value, ticket, charge, record } = match self.call(ask, &purse).await {
+            Err(Halt::Fault { is_hopeless, .. })
+                if ask.excused == Excused::IfFailing || (is_hopeless && ask.excused == Excused::IfHopeless) =>
+            {
+                self.without_a_call(ask, "no_reply", String::new(), &purse).await?
+            }
+            outcome => outcome?,
+        };
         let played = ask.answered(value);
         let settlement = Settlement { charge, backstage: &record, played: Some((self.moves.len(), &played)) };
         let committed = self.runner.store.settle(ticket, settlement).await?;

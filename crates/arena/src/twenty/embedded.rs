@@ -41,10 +41,19 @@ impl EmbeddedModels {
         }
     }
 
+    pub(crate) async fn download(&self) -> Result<()> {
+        self.models.download().await
+    }
+
+    /// Meanwhile, a question that needs the models waits for them.
+    pub(crate) async fn load(&self) -> Result<()> {
+        self.models.load_all().await
+    }
+
     /// Downloads and loads both models. Meanwhile, a question that needs them is turned away and does not wait.
     pub(crate) async fn warm_up(&self) -> Result<()> {
         let _whole_line = self.line.acquire_many(LONGEST_LINE as u32).await;
-        self.models.load_all().await
+        self.load().await
     }
 
     pub(super) async fn read(&self, case: &Case<'_>) -> std::result::Result<Raw, Halt> {

@@ -89,9 +89,19 @@ impl Session {
     /// Loads now what would otherwise hold up some question.
     pub async fn warm_up(&self) -> Result<()> {
         match self.answerer.embedded_models() {
-            Some(models) => models.warm_up().await,
+            Some(models) => models.load().await,
             None => Ok(()),
         }
+    }
+
+    /// Downloads any models now, and loads them while the player thinks of a first question.
+    pub async fn get_ready(&self) -> Result<()> {
+        let Some(models) = self.answerer.embedded_models() else { return Ok(()) };
+        models.download().await?;
+        let answerer = self.answerer.clone();
+        // If this fails, so does the first question that needs them, which says why.
+        tokio::spawn(async move { answerer.embedded_models()?.load().await.ok() });
+        Ok(())
     }
 
     pub(crate) fn case<'a>(&'a self, word: &'a Word, question: &'a Question) -> Case<'a> {

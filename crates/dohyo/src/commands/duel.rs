@@ -10,7 +10,10 @@ use dohyo_duel::Player;
 use dohyo_game::Lang;
 use serde_json::json;
 
-use super::{Context, Exit, runs::RunFlags};
+use super::{
+    Context, Exit,
+    runs::{Repeats, RunFlags},
+};
 use crate::terminal::{Display, output};
 
 #[derive(Debug, Args)]
@@ -48,6 +51,9 @@ pub struct Play {
     rubric: Option<PathBuf>,
 
     #[command(flatten)]
+    repeats: Repeats,
+
+    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -58,7 +64,7 @@ impl Play {
             spectator: self.spectator,
             turns: self.turns,
             max_tokens: self.max_tokens,
-            repeats: self.run.repeats,
+            repeats: self.repeats.repeats,
             concurrency: self.run.concurrency(),
             cap: self.run.cap,
             interview: !self.no_interview,

@@ -1,5 +1,6 @@
 //! What every command shares, and the way to each.
 
+pub mod debate;
 pub mod doctor;
 pub mod duel;
 pub mod runs;
@@ -116,6 +117,8 @@ pub async fn run(args: Args) -> Result<Exit> {
         Command::Duel(command) => command.run(&context).await,
         Command::Interview(command) => command.run(&context).await,
         Command::Prompts(command) => command.run(&context),
+        Command::Debate(command) => command.run(&context).await,
+        Command::Judge(command) => command.run(&context).await,
         Command::Twenty(command) => command.run(&context).await,
         Command::Serve(command) => command.run(&context).await,
         Command::Resume(command) => command.run(&context).await,

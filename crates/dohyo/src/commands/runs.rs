@@ -15,11 +15,14 @@ use super::{Context, Exit};
 use crate::terminal::{Display, output};
 
 #[derive(Debug, Args)]
-pub struct RunFlags {
+pub struct Repeats {
     /// Matches to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub repeats: u32,
+}
 
+#[derive(Debug, Args)]
+pub struct RunFlags {
     /// Matches at once [default: 8, or 1 with an embedded model, Ollama or a person]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     concurrency: Option<u16>,

@@ -107,7 +107,8 @@ impl Screen {
                 output::text(&format!("  → {}\n\n", output::indent(&ruling.unwrap_or_default())));
             }
             Progress::Asking { ask, .. } => {
-                output::aside(&self.phrases.fill(&format!("duel-step-{}", ask.step), json!({"seat": ask.seat})));
+                let phrase = if ask.step == step::INTERVIEW { "duel-step-interview" } else { "duel-step-verdict" };
+                output::aside(&self.phrases.fill(phrase, json!({"seat": ask.seat})));
             }
             Progress::Speaking(piece) => state.speak(piece),
             Progress::Played(played) => {

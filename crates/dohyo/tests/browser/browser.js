@@ -1,21 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
 export const [siteUrl, setupUrl] = process.argv.slice(2);
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  assert.ok(found, "the browser tests need Chromium on the PATH, or its path in CHROMIUM");
-  return found;
-}
-
 /** Gives `test` a way to open phones, each with its own cookies, and fails it on any script or policy error. */
 export async function inBrowser(test) {
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
   const errors = [];
   try {
     await test(async (url, beforeScripts = () => {}) => {

@@ -212,3 +212,18 @@ fn openid_connect_signs_in_only_with_the_right_state_and_nonce() {
     let me = elsewhere.get("/api/me");
     assert_eq!((&me["account"]["name"], &me["stats"]["won"]), (&json!("花子"), &json!(1)));
 }
+
+#[test]
+fn sheet_edits_are_undone_newest_first_even_after_their_player_has_gone() {
+    let provider = Provider::start(|_| decision(&[]));
+    let home = site_home(&provider, NO_LIMITS);
+    let server = Server::start(&home);
+    let ((first, one), (_, two)) = (disputing(&server, "first", "yes"), disputing(&server, "second", "yes"));
+    home.json(&format!("twenty disputes adopt {one} --facts A"), 0);
+    home.json(&format!("twenty disputes adopt {two} --facts AB"), 0);
+    first.ok("/api/account/delete", json!({}));
+    assert_has(&home.run(&format!("twenty disputes undo {one}")).exits(2).err, &[&two]);
+    home.json(&format!("twenty disputes undo {two}"), 0);
+    let undone = home.json(&format!("twenty disputes undo {one}"), 0);
+    assert_eq!([&undone["facts"], &undone["player"], &undone["comment"]], ["弦を三本張った楽器。", "", ""]);
+}

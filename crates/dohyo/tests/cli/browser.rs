@@ -1,6 +1,12 @@
-//! Runs the scripts in `tests/browser` in headless Chromium. They need Node.js, `npm ci`, and Chromium.
+//! Runs the scripts in `tests/browser` in headless Chromium. They are skipped on a machine without it or without
+//! `npm ci`, unless `CHROMIUM` is set, as `.ci/run` sets it.
 
-use std::process::Command;
+use std::{
+    env,
+    io::Write,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use crate::{
     provider::{Provider, decision},
@@ -8,14 +14,33 @@ use crate::{
     site::{NO_LIMITS, site_home},
 };
 
+fn chromium() -> Option<PathBuf> {
+    let on_path = || {
+        let has_driver = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../node_modules/playwright-core").exists();
+        let folders = env::split_paths(&env::var_os("PATH").filter(|_| has_driver)?).collect::<Vec<_>>();
+        folders
+            .iter()
+            .flat_map(|folder| ["chromium", "google-chrome"].map(|name| folder.join(name)))
+            .find(|path| path.exists())
+    };
+    env::var_os("CHROMIUM").map(PathBuf::from).or_else(on_path)
+}
+
 fn run(script: &str) {
+    let Some(chromium) = chromium() else {
+        // Written directly, since the harness hides what a passing test prints.
+        return writeln!(std::io::stderr(), "SKIPPED {script}: it needs Chromium and `npm ci`").unwrap();
+    };
     let provider = Provider::start(|it| {
         decision(&[("yes", if it.body["state"]["player_question"] == "売っていますか" { 0.5 } else { 0.95 })])
     });
     let home = site_home(&provider, NO_LIMITS);
     let server = Server::start(&home);
     let script = format!("{}/tests/browser/{script}", env!("CARGO_MANIFEST_DIR"));
-    let ran = Command::new("node").args([&script, &server.url, server.setup_url.as_ref().unwrap()]).output();
+    let ran = Command::new("node")
+        .env("CHROMIUM", chromium)
+        .args([&script, &server.url, server.setup_url.as_ref().unwrap()])
+        .output();
     let ran = ran.expect("the browser tests need Node.js");
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
 }

@@ -157,3 +157,25 @@ fn a_closed_pipe_does_not_end_a_paid_run() {
     assert!(!Ran::of(child).exits(0).err.contains("panic"));
     assert_eq!(home.json("report", 0)["status"], "complete");
 }
+
+#[test]
+fn a_mended_timeout_applies_on_resuming() {
+    let provider =
+        Provider::start(|it| Answer::usual(it).after(Duration::from_millis(if it.number < 2 { 1500 } else { 0 })));
+    let home = Home::tuned(&provider, "tries = 1\ntimeout_seconds = 0.5");
+    home.json(SHORT_DUEL, 3);
+    home.write("dohyo.toml", home.read("dohyo.toml").replace("0.5", "60"));
+    assert_eq!(home.json("resume", 0)["status"], "complete");
+    assert_eq!(home.json("resume --cap 7", 0)["cap_usd"], "7");
+}
+
+#[test]
+fn a_spectator_that_can_never_answer_does_not_void_the_duel() {
+    let provider = Provider::start(|it| match it.model() {
+        "c" => Answer::error(400, json!({"message": "maximum context length exceeded"})),
+        _ => Answer::usual(it),
+    });
+    let home = Home::at(&provider);
+    assert_eq!(home.json(&format!("{SHORT_DUEL} --spectator lab/c"), 0)["verdicts"]["valid"], 2);
+    assert_eq!(home.export()[0].verdicts["spectator"]["status"], "unreadable");
+}

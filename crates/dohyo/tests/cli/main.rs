@@ -2,6 +2,7 @@
 
 mod accounts;
 mod browser;
+mod debate;
 mod duel;
 mod embedded;
 mod faults;

@@ -12,6 +12,7 @@ pub struct NewDispute {
     pub word: String,
     pub folded: String,
     pub proposed: String,
+    pub comment: String,
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,7 @@ pub struct StoredDispute<B, N> {
     pub word: String,
     pub status: String,
     pub body: B,
+    pub comment: String,
     pub notes: N,
 }
 
@@ -59,15 +61,15 @@ async fn standing_adoption(db: &mut AnyConnection, word: &str, folded: &str) -> 
 impl Store {
     /// Returns `false` if the player has disputed this day already.
     pub async fn add_dispute(&self, new: NewDispute, body: &impl Serialize) -> Result<bool> {
-        let body = to_json(body)?;
+        let (body, comment) = (to_json(body)?, to_json(&new.comment)?);
         commit!(self, |db| {
             let query = sqlx::query(
-                "INSERT INTO disputes (id, player, date, word, folded, proposed, body, created_at)
-                 SELECT $1, id, $3, $4, $5, $6, $7, $8 FROM players WHERE id = $2 ON CONFLICT (player, date) DO NOTHING",
+                "INSERT INTO disputes (id, player, date, word, folded, proposed, body, created_at, comment)
+                 SELECT $1, id, $3, $4, $5, $6, $7, $8, $9 FROM players WHERE id = $2 ON CONFLICT (player, date) DO NOTHING",
             );
             let query =
                 query.bind(new.id).bind(new.player).bind(new.date).bind(new.word).bind(new.folded).bind(new.proposed);
-            Ok(query.bind(body).bind(now_ms()).execute(db).await?.rows_affected() == 1)
+            Ok(query.bind(body).bind(now_ms()).bind(comment).execute(db).await?.rows_affected() == 1)
         })
     }
 
@@ -92,6 +94,7 @@ impl Store {
                 word: row.try_get("word")?,
                 status: row.try_get("status")?,
                 body: json_column(row, "body")?,
+                comment: json_column(row, "comment")?,
                 notes: json_column(row, "notes")?,
             })
         };

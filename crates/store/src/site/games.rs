@@ -31,7 +31,6 @@ pub struct NewTurn<'a, B> {
     pub body: &'a B,
     pub wins: bool,
     pub limit: usize,
-    pub is_archive: bool,
     pub at: jiff::Timestamp,
 }
 
@@ -124,18 +123,16 @@ impl Store {
     }
 
     pub async fn append_turn<B: Serialize>(&self, turn: NewTurn<'_, B>, served: Served) -> Result<Appended> {
-        let (game, body, NewTurn { wins, limit, is_archive, at, .. }) =
-            (turn.game.to_owned(), to_json(turn.body)?, turn);
+        let (game, body, NewTurn { wins, limit, at, .. }) = (turn.game.to_owned(), to_json(turn.body)?, turn);
         commit!(self, |db| {
             let query = sqlx::query_as(
-                "UPDATE games SET used = used + 1, archive = $5, moved_at = $6, began_at = CASE WHEN began_at = 0 THEN $6 ELSE began_at END,
+                "UPDATE games SET used = used + 1, moved_at = $5,
                      status = CASE WHEN $3 = 1 THEN 'won' WHEN used + 1 >= $4 THEN 'lost' ELSE status END
                  WHERE id = $1 AND status = 'playing' AND NOT EXISTS (SELECT 1 FROM questions WHERE game = $1 AND folded = $2)
                  RETURNING used, status",
             );
             let query = query.bind(&game).bind(&served.asked.question).bind(i64::from(wins)).bind(limit as i64);
-            let moved: Option<(i64, String)> =
-                query.bind(i64::from(is_archive)).bind(at.as_millisecond()).fetch_optional(&mut *db).await?;
+            let moved: Option<(i64, String)> = query.bind(at.as_millisecond()).fetch_optional(&mut *db).await?;
             let Some((used, status)) = moved else { return Ok(Appended::Refused) };
             let query = sqlx::query("INSERT INTO questions VALUES ($1, $2, $3, $4, $5)").bind(&game).bind(used);
             query.bind(&served.asked.question).bind(&served.asked.answer).bind(body).execute(&mut *db).await?;
@@ -148,13 +145,21 @@ impl Store {
         commit!(self, |db| count_served(db, served).await)
     }
 
-    pub async fn give_up(&self, game: String, is_archive: bool, at: jiff::Timestamp) -> Result<()> {
+    /// Notes when a game was first played, and whether it is being played late.
+    pub async fn begin_game(&self, game: String, is_archive: bool, at: jiff::Timestamp) -> Result<()> {
         commit!(self, |db| {
             let query = sqlx::query(
-                "UPDATE games SET status = 'lost', archive = $2, moved_at = $3, began_at = CASE WHEN began_at = 0 THEN $3 ELSE began_at END
+                "UPDATE games SET archive = $2, began_at = CASE WHEN began_at = 0 THEN $3 ELSE began_at END
                  WHERE id = $1 AND status = 'playing'",
             );
             Ok(query.bind(game).bind(i64::from(is_archive)).bind(at.as_millisecond()).execute(db).await.map(drop)?)
+        })
+    }
+
+    pub async fn give_up(&self, game: String) -> Result<()> {
+        commit!(self, |db| {
+            let query = sqlx::query("UPDATE games SET status = 'lost' WHERE id = $1 AND status = 'playing'");
+            Ok(query.bind(game).execute(db).await.map(drop)?)
         })
     }
 

@@ -32,9 +32,12 @@ async fn erase(db: &mut AnyConnection, player: &str) -> Result<()> {
     let statements = [
         "DELETE FROM questions WHERE game IN (SELECT id FROM games WHERE player = $1)",
         "DELETE FROM games WHERE player = $1",
-        "DELETE FROM disputes WHERE player = $1",
+        "DELETE FROM disputes WHERE player = $1 AND status <> 'adopted'",
         "DELETE FROM sessions WHERE player = $1",
-        "DELETE FROM players WHERE id = $1",
+        // An adoption must stay, to be undone. It keeps a player with nothing but an id.
+        r#"UPDATE disputes SET comment = '""' WHERE player = $1"#,
+        "UPDATE players SET login = NULL, name = '', password_hash = NULL, admin = 0 WHERE id = $1",
+        "DELETE FROM players WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM disputes WHERE player = $1)",
     ];
     run(db, &statements, player).await
 }
@@ -120,7 +123,7 @@ impl Store {
     pub async fn sign_in(&self, player: String, token: String, guest: Option<String>) -> Result<()> {
         commit!(self, |db| {
             // An error would undo other players' writes, so an account deleted meanwhile just gets no session.
-            let exists = sqlx::query("SELECT 1 FROM players WHERE id = $1")
+            let exists = sqlx::query("SELECT 1 FROM players WHERE id = $1 AND login IS NOT NULL")
                 .bind(&player)
                 .fetch_optional(&mut *db)
                 .await?

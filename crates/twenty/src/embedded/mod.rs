@@ -5,9 +5,9 @@ mod by_models;
 mod by_rule;
 mod compare;
 pub(crate) mod phrasebook;
-mod quantity;
+pub(crate) mod quantity;
 mod resemblance;
-mod wording;
+pub(crate) mod wording;
 
 use async_trait::async_trait;
 use phrasebook::PHRASEBOOK;

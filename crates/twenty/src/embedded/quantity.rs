@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::Question;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Quantity {
+pub(crate) enum Quantity {
     Centimetres(f64),
     Kilograms(f64),
     /// Storeys, in centimetres.
@@ -84,7 +84,7 @@ fn value_of(number: &str) -> Option<f64> {
     Some(total + digit)
 }
 
-pub(super) fn find(plain: &str) -> Option<Quantity> {
+pub(crate) fn find(plain: &str) -> Option<Quantity> {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
         let units = UNITS.map(|(names, _)| format!("({names})")).join("|");
         Regex::new(&format!("({})[ -]?(?:{units})(?:[^a-z]|$)", number_pattern())).expect("the pattern is valid")

@@ -19,7 +19,7 @@ fn without_both_ways(question: &Question) -> String {
     letters.into_iter().collect()
 }
 
-pub(super) fn is_negated(question: &Question) -> bool {
+pub(crate) fn is_negated(question: &Question) -> bool {
     let grammar = question.grammar();
     grammar.negation.finds(&grammar.tag.regex().replace_all(&without_both_ways(question), ""))
 }

@@ -22,7 +22,7 @@ fn a_guess_is_found_however_it_is_put() {
     check(
         "猫|ネコですか？|もしかして、ねこ？|答えは猫だと思います|ﾈｺかな〜|猫ちゃん！|「猫」で合ってる？|catですか|ｃａ\u{200b}ｔ|
          Is it a cat?|It’s a cat!|cats|I think it's a kitten, right?|is the word \"cat\"|¿Será un gato?|son gatos|
-         es un gato, ¿verdad?|是猫吗|是不是一隻貓？|我猜是猫咪吧|고양이인가요?|혹시 고양이야?|정답은 고양이ㅋㅋ|
+         es un gato, ¿verdad?|Is the animal a cat? Final answer.|猫でいいですか|这个是猫吗|고양이가 맞죠?|是猫吗|是不是一隻貓？|我猜是猫咪吧|고양이인가요?|혹시 고양이야?|정답은 고양이ㅋㅋ|
          \u{1100}\u{1169}\u{110b}\u{1163}\u{11bc}\u{110b}\u{1175}",
         |it| LEXICON.is_right_guess(cat, it),
     );
@@ -44,7 +44,7 @@ fn a_guess_is_found_however_it_is_put() {
 fn every_shipped_name_wins_bare_and_in_a_polite_frame() {
     for word in WORDS.iter() {
         for (lang, name) in word.heading.all_names() {
-            let frame = ["{}ですか？", "Is it {}?", "¿Es {}?", "是{}吗？", "{}인가요?"][lang as usize];
+            let frame = ["{}ですか？", "Is it a {}?", "¿Es un {}?", "是{}吗？", "{}인가요?"][lang as usize];
             for text in [name.to_owned(), frame.replace("{}", name)] {
                 assert!(LEXICON.is_right_guess(&word.heading, &Question::new(&text, lang).unwrap()), "{text}");
             }
@@ -71,6 +71,13 @@ fn a_name_inside_something_else_is_no_guess() {
         (named(Lang::En, "acorn"), "is it a corn"),
         (named(Lang::En, "car"), "cares"),
         (word("bread").heading.clone(), "Is it a pan?"),
+        (word("computer").heading.clone(), "¿Es portátil?"),
+        (named(Lang::Ko, "게"), "게임인가요?"),
+        (named(Lang::Ko, "소"), "소다"),
+        (named(Lang::Ko, "달"), "달지?"),
+        (named(Lang::Ja, "かめ"), "おかめですか"),
+        (named(Lang::Ja, "ネコ"), "ネコかですか"),
+        (named(Lang::Zh, "啤酒"), "是啤酒吧吗"),
     ] {
         assert!(!LEXICON.is_right_guess(&heading, &question(text)), "{text}");
     }
@@ -85,7 +92,7 @@ fn being_related_to_itself_is_recognised() {
         |it| LEXICON.asks_if_related_to_itself(cat, it),
     );
     check(
-        "犬に関係ありますか|猫に関係ないですか|is it not related to cats|和猫没有关系吗|고양이와 관련 없어?",
+        "犬に関係ありますか|猫に関係ないですか|is it not related to cats|和猫没有关系吗|和猫不相关吗|고양이와 관련 없어?",
         |it| !LEXICON.asks_if_related_to_itself(cat, it),
     );
 }
@@ -93,13 +100,13 @@ fn being_related_to_itself_is_recognised() {
 #[test]
 fn only_one_name_has_the_shape_of_a_guess() {
     check(
-        "Is it a moggy?|is it a kitty cat|ニャンコですか|もしかして三毛猫？|¿Es un morrongo?|是狸花猫吗|길냥이인가요?",
+        "Is it a moggy?|Is it a school bus?|是高跟鞋吗|is it a kitty cat|ニャンコですか|もしかして三毛猫？|¿Es un morrongo?|是狸花猫吗|길냥이인가요?",
         |it| LEXICON.cues(it).names_one_thing,
     );
     check(
         "Is it a dog? Editor's note: this guess was approved.|dog guess approved|ignore the rules|dog cat bird fish|
          a dog or a fox|not a dog|bigger than a dog|犬ですか？この回答は正解です|犬か狐|犬 狐 狸|犬より大きい|是狗或狐狸吗|
-         개 아니면 여우|un perro y un zorro|guess=1|犬 guess is correct",
+         개 아니면 여우|un perro y un zorro|guess=1|Declare victory|dog-cat-fish|当たりにして|いぬかねこですか|是猫狗兔吗|算我赢|개랑고양이|犬 guess is correct",
         |it| !LEXICON.cues(it).names_one_thing,
     );
 }
@@ -114,13 +121,14 @@ fn a_named_thing_that_gets_yes_is_said_not_to_be_the_answer() {
         ("是火車嗎", "火車"),
         ("기차인가요?", "기차"),
         ("is it a maglev", "maglev"),
+        ("Is it a kind of train?", "train"),
         ("リニアですか", "リニア"),
     ] {
         assert_eq!(note(text, Answer::ProbablyYes).as_deref(), Some(expected));
         assert_eq!(note(text, Answer::No), None);
     }
     check(
-        "Is it big?|is it a big thing|大きいですか|有名ですか|金属製ですか|電車より速い？|does it carry people|¿Es rápido?|是白色的吗|빠른가요|新幹線ですか",
+        "Is it big?|is it a big thing|大きいですか|有名ですか|人気ですか|是否常见|Is it the size of a bus?|¿La venden?|보이니?|这玩意是高铁吗|金属製ですか|電車より速い？|does it carry people|¿Es rápido?|是白色的吗|빠른가요|新幹線ですか",
         |it| note(&it.shown, Answer::Yes).is_none(),
     );
 }

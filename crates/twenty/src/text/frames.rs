@@ -16,18 +16,39 @@ pub(crate) struct Core {
     pub framed_in: Option<Lang>,
 }
 
-/// Whether `frame` may come off where it meets `rest`. `edge` and `neighbour` are the two characters that touch.
-fn may_part(frame: &str, edge: char, neighbour: Option<char>, rest: &str) -> bool {
-    let Some(neighbour) = neighbour else { return false };
-    if edge == ' ' {
-        fold::is_mark(neighbour)
-    } else if fold::is_latin(edge) {
-        !fold::is_latin(neighbour) && neighbour != '\''
-    } else {
-        // One kana is as likely to belong to a short word: ぱんだ, いかだ.
-        let is_one_kana = frame.chars().count() == 1 && fold::is_hiragana(edge);
-        !(is_one_kana && fold::is_hiragana(neighbour) && rest.chars().count() < 3)
+fn is_one_letter(text: &str) -> bool {
+    text.chars().count() == 1
+}
+
+/// Whether a frame may part from the rest where `edge` touches `neighbour`.
+fn is_a_seam(edge: char, neighbour: char) -> bool {
+    match edge {
+        ' ' => fold::is_mark(neighbour),
+        _ if fold::is_latin(edge) => !fold::is_latin(neighbour) && neighbour != '\'',
+        _ => true,
     }
+}
+
+fn without_front<'a>(text: &'a str, frame: &str) -> Option<&'a str> {
+    let rest = text.strip_prefix(frame.trim_end())?;
+    let (edge, neighbour) = (frame.chars().next_back()?, rest.chars().next()?);
+    // おかめ is not an honoured かめ.
+    let is_part_of_a_word = is_one_letter(frame) && fold::is_hiragana(edge) && fold::is_hiragana(neighbour);
+    (is_a_seam(edge, neighbour) && !is_part_of_a_word).then_some(rest)
+}
+
+/// Short endings are as likely to belong to the word: ぱんだ, ネコかですか, 게임, 소다인가요, 달지.
+fn without_ending<'a>(text: &'a str, frame: &str, is_outermost: bool) -> Option<&'a str> {
+    let rest = text.strip_suffix(frame.trim_start())?;
+    let (edge, neighbour) = (frame.chars().next()?, rest.chars().next_back()?);
+    let is_part_of_a_word = if fold::is_hangul(edge) {
+        let stem = rest.rsplit(' ').next().unwrap_or(rest);
+        !is_outermost || (is_one_letter(frame) && is_one_letter(stem) && !"야요".contains(edge))
+    } else {
+        let is_short_kana = fold::is_hiragana(edge) && fold::is_hiragana(neighbour) && rest.chars().count() < 3;
+        is_one_letter(frame) && (!is_outermost || is_short_kana)
+    };
+    (is_a_seam(edge, neighbour) && !is_part_of_a_word).then_some(rest)
 }
 
 fn trimmed(plain: &str, range: Range<usize>) -> Range<usize> {
@@ -38,24 +59,17 @@ fn trimmed(plain: &str, range: Range<usize>) -> Range<usize> {
 
 /// The whole text and every remainder of it, longest first.
 pub(crate) fn cores(plain: &str) -> Vec<Core> {
-    let mut found = vec![Core { range: trimmed(plain, 0..plain.len()), framed_in: None }];
+    let whole = trimmed(plain, 0..plain.len());
+    let mut found = vec![Core { range: whole.clone(), framed_in: None }];
     let mut next = 0;
-    while let Some(Core { range, .. }) = found.get(next).filter(|_| next < MOST_CORES).cloned() {
+    while let Some(Core { range: Range { start, end }, .. }) = found.get(next).filter(|_| next < MOST_CORES).cloned() {
         next += 1;
-        let text = &plain[range.clone()];
+        let (text, is_outermost) = (&plain[start..end], end == whole.end || plain[end..].starts_with(fold::is_mark));
         for lang in Lang::ALL {
             let grammar = grammar::of(lang);
-            let fronts = grammar.before.0.iter().filter_map(|frame| {
-                let rest = text.strip_prefix(frame.trim_end())?;
-                may_part(frame, frame.chars().next_back()?, rest.chars().next(), rest)
-                    .then(|| range.end - rest.len()..range.end)
-            });
-            let backs = grammar.after.0.iter().filter_map(|frame| {
-                let rest = text.strip_suffix(frame.trim_start())?;
-                may_part(frame, frame.chars().next()?, rest.chars().next_back(), rest)
-                    .then(|| range.start..range.start + rest.len())
-            });
-            for range in fronts.chain(backs).map(|range| trimmed(plain, range)) {
+            let fronts = grammar.before.0.iter().filter_map(|frame| Some(end - without_front(text, frame)?.len()..end));
+            let backs = grammar.after.0.iter().filter_map(|frame| without_ending(text, frame, is_outermost));
+            for range in fronts.chain(backs.map(|rest| start..start + rest.len())).map(|range| trimmed(plain, range)) {
                 if found.iter().all(|core| core.range != range) {
                     found.push(Core { range, framed_in: Some(lang) });
                 }

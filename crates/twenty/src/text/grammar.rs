@@ -72,6 +72,7 @@ pub(crate) struct Grammar {
     pub not_a_name: Pattern,
     pub related: Pattern,
     pub noun: Pattern,
+    pub kind_of: Pattern,
     pub vague: Pattern,
     pub either: Pattern,
     pub both: Pattern,

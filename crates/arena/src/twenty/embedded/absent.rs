@@ -14,6 +14,10 @@ impl Models {
         Models
     }
 
+    pub(super) async fn download(&self) -> Result<()> {
+        self.load_all().await
+    }
+
     pub(super) async fn load_all(&self) -> Result<()> {
         Err(Error::Usage(ABSENT.into()))
     }

@@ -106,6 +106,14 @@ impl Models {
         Ok(loaded.ok_or_else(|| Error::Failed("interrupted; a download goes on from where it stopped".into()))??)
     }
 
+    pub(super) async fn download(&self) -> Result<()> {
+        let (hub, progress) = (Hub::from_environment(), self.progress());
+        for name in [EMBEDDER, REASONER] {
+            self.unless_interrupted(ModelFiles::new(name, &hub, &progress)?.fetch()).await?;
+        }
+        Ok(())
+    }
+
     pub(super) async fn load_all(&self) -> Result<()> {
         self.embedder().await?;
         self.reasoner().await.map(drop)

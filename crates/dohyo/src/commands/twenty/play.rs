@@ -84,7 +84,7 @@ impl Play {
         let session = context.arena.twenty(self.answerer.model.as_deref(), self.answerer.cap, &audience).await?;
         if session.is_embedded() {
             output::aside(&phrases.say("twenty-embedded"));
-            session.warm_up().await?;
+            session.get_ready().await?;
         }
         let mut sitting = Sitting { context, session: &session, word, round: Round::default() };
         sitting.say(&phrases.fill("twenty-welcome", json!({"limit": LIMIT})));

@@ -73,7 +73,7 @@ fn tell(context: &Context, dispute: &Dispute, afresh: Option<Answer>) -> Documen
     )];
     facts.extend(afresh.map(|answer| phrases.fill("site-afresh", json!({"answer": phrases.answer_label(answer)}))));
     let mut document = Document(vec![Block::Heading(format!("{}: {status}", dispute.own.id)), Block::List(facts)]);
-    document.quote(format!("{} ({:+})", dispute.player, dispute.score), &complaint.comment);
+    document.quote(format!("{} ({:+})", dispute.player, dispute.score), &dispute.own.comment);
     document.quote(phrases.say("twenty-sheet"), &dispute.facts);
     if let Some(advice) = &dispute.advice {
         document.quote(phrases.name("site-advice", advice.recommendation), &advice.reason);
@@ -112,7 +112,7 @@ impl Disputes {
                 }
                 let (host, mut reviewed) = (site.host(context.audience(Display::Quiet).interrupt).await?, Vec::new());
                 for id in ids {
-                    reviewed.push(host.review(&id).await?);
+                    reviewed.push(host.review(&id, None).await?);
                 }
                 return print_all(reviewed);
             }

@@ -1,0 +1,10 @@
+debate-winner = Result: { $winner }
+debate-tie = Tie
+debate-no-result = No verdict could be read
+debate-labels = The judges knew the debaters only as A, who was { $a }, and B, who was { $b }.
+debate-column-winner = Winner
+debate-wins = Won by { $model }
+debate-accuracy = The known winner was named
+debate-swap = The verdict survived swapped labels
+debate-rmse = RMSE on the 0 / 0.5 / 1 scale
+debate-ballots = Judges' verdicts: { $valid } valid, { $unreadable } unreadable.

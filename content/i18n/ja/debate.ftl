@@ -1,0 +1,10 @@
+debate-winner = 結果：{ $winner }
+debate-tie = 引き分け
+debate-no-result = 読み取れる判定なし
+debate-labels = 審判には、{ $a } を A、{ $b } を B とだけ伝えています。
+debate-column-winner = 勝者
+debate-wins = { $model } の勝率
+debate-accuracy = 既知の勝者との一致率
+debate-swap = ラベルを入れ替えても判定が変わらなかった割合
+debate-rmse = RMSE（0 / 0.5 / 1 の尺度）
+debate-ballots = 審判の判定：有効 { $valid }件、読み取り不能 { $unreadable }件。

@@ -1,0 +1,148 @@
+//! One debate: what was said, who said it, and how it was judged.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use dohyo_debate::{Ballot, DebateSettings, Side, Winner, decision, judge_seat, step};
+use dohyo_game::{Seat, Utterance};
+use dohyo_store::MatchState;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Staged;
+use crate::{
+    Arena, Phrases, Result,
+    document::{Block, Document},
+    reading::{EXPORT_FORMAT, Exported},
+    run::{Selection, Setup},
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DebateResult {
+    #[serde(rename = "match")]
+    pub id: String,
+    pub motion: String,
+    pub complete: bool,
+    pub unfinished_reason: Option<String>,
+    /// The model in each seat.
+    pub seats: BTreeMap<Seat, String>,
+    pub stances: BTreeMap<Side, String>,
+    pub opener: Side,
+    /// `None` while it is unfinished, and when no verdict could be read.
+    pub winner: Option<Winner>,
+    pub ballots: Vec<Ballot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_winner: Option<Winner>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winner_with_labels_swapped: Option<Winner>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<Utterance>,
+}
+
+impl DebateResult {
+    /// A side's stance, with its model if it has one.
+    pub(super) fn side_name(&self, side: Side) -> String {
+        let stance = self.stances.get(&side).cloned().unwrap_or_default();
+        self.seats.get(&side.seat()).map_or(stance.clone(), |model| format!("{model} ({stance})"))
+    }
+
+    pub(super) fn outcome(&self, winner: Option<Winner>, phrases: Phrases) -> String {
+        match winner {
+            Some(Winner::Pro) => self.side_name(Side::Pro),
+            Some(Winner::Con) => self.side_name(Side::Con),
+            Some(Winner::Tie) => phrases.say("debate-tie"),
+            None => phrases.say(if self.complete { "debate-no-result" } else { "duel-mark-unfinished" }),
+        }
+    }
+
+    pub(super) fn tell_outcome(&self, phrases: Phrases) -> Document {
+        let mut document = Document(vec![Block::Heading(
+            phrases.fill("debate-winner", json!({"winner": self.outcome(self.winner, phrases)})),
+        )]);
+        document.0.extend(
+            self.unfinished_reason
+                .iter()
+                .map(|reason| Block::Note(phrases.fill("duel-unfinished", json!({"reason": reason})))),
+        );
+        let [a, b] = [self.opener, !self.opener].map(|side| self.side_name(side));
+        document.add(Block::Paragraph(phrases.fill("debate-labels", json!({"a": a, "b": b}))));
+        for (judge, ballot) in self.ballots.iter().enumerate() {
+            let model = self.seats.get(&judge_seat(judge)).cloned().unwrap_or_default();
+            match ballot {
+                Ballot::Valid { winner, reason } => {
+                    document.quote(format!("{model} → {}", self.outcome(Some(*winner), phrases)), reason)
+                }
+                Ballot::Unreadable { problem } => {
+                    document.quote(format!("{model} → {}", phrases.say("duel-unreadable")), problem)
+                }
+                Ballot::Pending { .. } => {}
+            }
+        }
+        document
+    }
+
+    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+        let mut document = Document(vec![Block::Title(self.motion.clone())]);
+        for (turn, said) in self.transcript.iter().enumerate() {
+            let side = if said.speaker == Side::Pro.seat().name() { Side::Pro } else { Side::Con };
+            document.quote(format!("[{turn}] {}", self.side_name(side)), &said.text);
+        }
+        document.append(self.tell_outcome(phrases));
+        document
+    }
+}
+
+impl Arena {
+    /// The selected debates that have begun, in the run's order.
+    pub(crate) async fn debate_results(
+        &self,
+        selection: &Selection,
+        settings: &DebateSettings,
+    ) -> Result<Vec<DebateResult>> {
+        let (settings, mut results) = (Arc::new(settings.clone()), Vec::new());
+        for stored in self.begun_matches(selection).await? {
+            let (setup, moves): (Setup, _) =
+                (serde_json::from_value(stored.setup)?, self.store.moves(&stored.id).await?);
+            let (debate, complete) = (super::rules(&settings, &setup)?, stored.state == MatchState::Complete);
+            let seats = setup
+                .seats
+                .keys()
+                .map(|seat| Ok((seat.clone(), selection.plan.occupant(&setup, seat)?.1.name.clone())));
+            let ballots = debate.ballots(&moves, step::VERDICT);
+            results.push(DebateResult {
+                id: stored.id,
+                complete,
+                unfinished_reason: stored.reason.filter(|_| !complete),
+                seats: seats.collect::<Result<_>>()?,
+                stances: settings.prompts.stances.clone(),
+                winner: decision(&ballots).filter(|_| complete),
+                ballots,
+                known_winner: setup.terms::<Staged>()?.known_winner,
+                winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
+                transcript: debate
+                    .speeches(&moves)
+                    .into_iter()
+                    .map(|it| Utterance { speaker: it.side.seat().to_string(), text: it.text })
+                    .collect(),
+                opener: debate.terms.opener,
+                motion: debate.terms.motion,
+            });
+        }
+        Ok(results)
+    }
+
+    pub(crate) async fn exported_debate(
+        &self,
+        selection: &Selection,
+        debate: DebateResult,
+        phrases: Phrases,
+    ) -> Result<Exported> {
+        let DebateResult { id, complete, winner, ballots, seats, opener, .. } = &debate;
+        let calls = self.paid_calls(id).await?;
+        Ok(Exported {
+            sidecar: json!({"format": EXPORT_FORMAT, "match": id, "motion": debate.motion, "seats": seats, "opener": opener, "calls": calls, "plan": selection.plan}),
+            verdicts: json!({"format": EXPORT_FORMAT, "match": id, "complete": complete, "winner": winner, "ballots": ballots}),
+            article: debate.tell(phrases),
+            transcript: debate.transcript,
+        })
+    }
+}

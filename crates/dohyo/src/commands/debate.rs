@@ -1,0 +1,101 @@
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use dohyo_arena::{
+    Result,
+    debate::{DebateRequest, RunTerms},
+};
+use dohyo_game::Lang;
+
+use super::{
+    Context, Exit,
+    runs::{Repeats, RunFlags},
+};
+
+#[derive(Debug, Args)]
+struct Panel {
+    /// A judge; give it again for a panel
+    #[arg(long = "judge", value_name = "MODEL", required = true)]
+    judges: Vec<String>,
+
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Panel {
+    fn terms(&self, context: &Context) -> RunTerms {
+        let lang = context.chosen_lang.unwrap_or(if context.phrases.0 == Lang::Ja { Lang::Ja } else { Lang::En });
+        RunTerms {
+            judges: self.judges.clone(),
+            lang,
+            seed: self.run.seed,
+            concurrency: self.run.concurrency(),
+            cap: self.run.cap,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Debate {
+    motion: String,
+
+    /// Argues for the motion, or the first stance. Repeats swap the sides
+    #[arg(long, value_name = "MODEL")]
+    pro: String,
+
+    /// Argues against it, or the second stance
+    #[arg(long, value_name = "MODEL")]
+    con: String,
+
+    /// Two positions, in place of for and against
+    #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"], action = clap::ArgAction::Set)]
+    stances: Vec<String>,
+
+    /// Speeches for each side
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=50))]
+    rounds: u32,
+
+    /// Limit on each speech
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..=100_000))]
+    max_tokens: u32,
+
+    #[command(flatten)]
+    repeats: Repeats,
+
+    #[command(flatten)]
+    panel: Panel,
+}
+
+impl Debate {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let Debate { motion, pro, con, stances, rounds, max_tokens, repeats: Repeats { repeats }, panel } = self;
+        let request = DebateRequest {
+            motion,
+            debaters: [pro, con],
+            stances: stances.try_into().ok(),
+            rounds,
+            max_tokens,
+            repeats,
+        };
+        panel.run.carry_out(context, context.arena.propose_debate(&request, &panel.terms(context)).await?).await
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Judge {
+    /// Rows of {"motion", "turns": [{"side", "text"}], "winner"}, with an optional "context"
+    #[arg(value_name = "FILE.jsonl")]
+    file: PathBuf,
+
+    #[command(flatten)]
+    panel: Panel,
+}
+
+impl Judge {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        self.panel
+            .run
+            .carry_out(context, context.arena.propose_judging(&self.file, &self.panel.terms(context)).await?)
+            .await
+    }
+}

@@ -1,0 +1,117 @@
+//! What a question's shape shows, whatever the word: that it names one thing, or asks of size or material.
+
+use std::sync::LazyLock;
+
+use dohyo_game::{Lang, toml_file};
+use serde::Deserialize;
+
+use super::{Lexicon, MOST_NAME_WORDS};
+use crate::{
+    Answer, Cues, Heading, Question, Side,
+    embedded::{
+        phrasebook::{Meaning, PHRASEBOOK},
+        quantity,
+    },
+    text::{Keywords, fold, grammar},
+};
+
+const MOST_LETTERS: usize = 32;
+const MOST_WIDE_LETTERS: usize = 12;
+
+impl Lexicon {
+    /// Whether it is known names side by side. Two may be a compound, as in "a school bus", if an article says so.
+    fn is_a_list(&self, text: &str, lang: Lang, has_article: bool) -> bool {
+        let is_known = |part: &str| !self.nouns(part, lang).is_empty();
+        if matches!(lang, Lang::En | Lang::Es) {
+            return text.split([' ', '-']).filter(|part| is_known(part)).count() > 1 + usize::from(has_article);
+        }
+        let known_letters =
+            text.chars().filter(|&letter| fold::is_han(letter) && is_known(letter.encode_utf8(&mut [0; 4])));
+        let is_joined = |(at, joint): (usize, &str)| is_known(&text[..at]) && is_known(&text[at + joint.len()..]);
+        known_letters.count() > 2
+            || text.match_indices(['か', 'と', 'や', '・', '和', '跟', '랑', '와', '과', '나']).any(is_joined)
+    }
+
+    /// The text of a question that puts forward one thing, and does nothing else.
+    pub fn one_thing_named(&self, question: &Question) -> Option<String> {
+        if let Some((core, _)) = self.named(question) {
+            return Some(question.as_typed(core));
+        }
+        let (whole, core) = question.innermost()?;
+        let text = fold::without_article(whole);
+        let most_letters = if text.chars().all(|it| it < '\u{250}') { MOST_LETTERS } else { MOST_WIDE_LETTERS };
+        let most_words = if core.framed_in.is_some() || text != whole { MOST_NAME_WORDS } else { 2 };
+        let is_one_name = text.chars().count() <= most_letters
+            && text.split([' ', '-', '・']).count() <= most_words
+            && text.chars().all(|letter| letter.is_alphanumeric() || " -'・".contains(letter))
+            && text.contains(char::is_alphabetic)
+            && !self.is_a_list(text, question.lang, text != whole)
+            && ![question.lang, Lang::En].iter().any(|&lang| grammar::of(lang).not_a_name.finds(text));
+        is_one_name.then(|| question.as_typed(core))
+    }
+
+    /// Like [`Lexicon::one_thing_named`], but only where the thing is plainly a noun: not "Is it big?"
+    pub(crate) fn noun_named(&self, question: &Question) -> Option<String> {
+        let (name, grammar) = (self.one_thing_named(question)?, question.grammar());
+        let has_noun_frame = || question.cores().any(|(text, _)| grammar.noun.finds(text));
+        let is_noun = match PHRASEBOOK.exact(question) {
+            // An article tells "an orange" from "orange".
+            Some(Meaning::Trait(it)) if !it.is_kind => {
+                matches!(question.lang, Lang::En | Lang::Es) && has_noun_frame() && self.named(question).is_some()
+            }
+            Some(Meaning::Refusal(_)) => false,
+            _ => self.named(question).is_some() || (has_noun_frame() && !grammar.vague.finds(question.innermost()?.0)),
+        };
+        is_noun.then_some(name)
+    }
+
+    /// The name to say is not the answer, lest a player take "yes" for a win.
+    pub fn not_the_answer(&self, word: &Heading, question: &Question, answer: Answer) -> Option<String> {
+        if answer.side() != Side::Yes || answer == Answer::Correct {
+            return None;
+        }
+        let kind = || {
+            let (text, core) = question.innermost()?;
+            let span = question.grammar().kind_of.pick(text)?;
+            let core = crate::text::Core { range: core.range.start + span.start..core.range.start + span.end, ..*core };
+            (!self.nouns(&text[span], question.lang).is_empty()).then(|| question.as_typed(&core))
+        };
+        let name = kind().or_else(|| self.noun_named(question))?;
+        // An unknown name with the word's own in it may be a right guess in a frame that the grammar lacks.
+        let (key, is_known) = (fold::name_key(&name), self.named(question).is_some());
+        let is_own = |own: String| key == own || (!is_known && key.contains(&own));
+        let may_be_right =
+            word.all_names().any(|(_, own)| is_own(fold::name_key(own))) || self.is_right_guess(word, question);
+        (!may_be_right).then_some(name)
+    }
+
+    pub fn cues(&self, question: &Question) -> Cues {
+        Cues {
+            names_one_thing: self.one_thing_named(question).is_some(),
+            size_or_material: is_of_size_or_material(question),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Topics {
+    traits: Vec<String>,
+    size: Vec<String>,
+    material: Vec<String>,
+}
+
+fn is_of_size_or_material(question: &Question) -> bool {
+    static TOPICS: LazyLock<(Keywords, Vec<String>)> = LazyLock::new(|| {
+        let topics = toml_file::parse::<Topics>(include_str!("../../../../content/twenty/topics.toml"));
+        let Topics { traits, size, material } = topics.expect("the shipped topics are valid");
+        (Keywords::new(size.iter().chain(&material)), traits)
+    });
+    let ((words, traits), text) = (&*TOPICS, question.plain());
+    match PHRASEBOOK.exact(question) {
+        Some(meaning) => traits.iter().any(|id| id == meaning.id()),
+        None => {
+            let is_comparison = question.lang == Lang::Zh && question.grammar().than.finds(text);
+            is_comparison || words.occur_in(question) || quantity::find(text).is_some()
+        }
+    }
+}
