@@ -62,7 +62,7 @@ fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Probl
         "svg" => ("image/svg+xml", None),
         _ => ("image/png", None),
     };
-    let body = filled.map_or(found.contents().into(), |text| axum::body::Bytes::from(text));
+    let body = filled.map_or(found.contents().into(), axum::body::Bytes::from);
     // Names carry no hash, so a browser must ask each time whether its copy is still good.
     let tag = format!("W/\"{:x}\"", <sha2::Sha256 as sha2::Digest>::digest(&body));
     let is_unchanged = headers.get(header::IF_NONE_MATCH).is_some_and(|known| known.as_bytes() == tag.as_bytes());

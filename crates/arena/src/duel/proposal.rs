@@ -145,7 +145,7 @@ pub fn write_shipped_prompts(folder: &Path, lang: Lang) -> Result<Vec<PathBuf>> 
     if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
         return Err(Error::Usage(format!("{} is there already; choose another folder", path.display())));
     }
-    files.into_iter().map(|(path, text)| text_file::write(&path, &text).map(|()| path)).collect()
+    files.into_iter().map(|(path, text)| text_file::write(&path, text).map(|()| path)).collect()
 }
 
 #[cfg(test)]

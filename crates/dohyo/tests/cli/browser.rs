@@ -29,7 +29,9 @@ fn chromium() -> Option<PathBuf> {
 fn run(script: &str) {
     let Some(chromium) = chromium() else {
         // Written directly, since the harness hides what a passing test prints.
-        return writeln!(std::io::stderr(), "SKIPPED {script}: it needs Chromium and `npm ci`").unwrap();
+        return std::io::stderr()
+            .write_all(format!("SKIPPED {script}: it needs Chromium and `npm ci`\n").as_bytes())
+            .unwrap();
     };
     let provider = Provider::start(|it| {
         decision(&[("yes", if it.body["state"]["player_question"] == "売っていますか" { 0.5 } else { 0.95 })])

@@ -9,6 +9,8 @@ use crate::{
     provider::{Answer, Provider, completion},
 };
 
+type Fault = fn() -> Answer;
+
 fn stop_reason(run: &Value) -> &str {
     run["stop_reason"].as_str().unwrap()
 }
@@ -30,7 +32,7 @@ fn reasoning_that_uses_the_whole_limit_is_billed_and_given_room() {
 
 #[test]
 fn passing_faults_are_waited_out_and_cost_nothing() {
-    let faults: [fn() -> Answer; 3] = [
+    let faults: [Fault; 3] = [
         || Answer::json(json!({"choices": null, "error": {"code": 429, "message": "slow down"}})),
         || Answer::error(429, json!({"message": "slow down"})).header("retry-after", "1"),
         || Answer::raw(503, "<html>down</html>"),
@@ -44,7 +46,7 @@ fn passing_faults_are_waited_out_and_cost_nothing() {
 
 #[test]
 fn lasting_faults_stop_at_once_and_resume_from_the_next_turn() {
-    let faults: [(fn() -> Answer, &str); 5] = [
+    let faults: [(Fault, &str); 5] = [
         (|| Answer::error(429, json!({"message": "tomorrow"})).header("retry-after", "86400"), "86400"),
         (|| Answer::error(402, json!({"message": "out of credit"})), "out of credit"),
         (|| Answer::error(429, json!({"code": "insufficient_quota", "message": "no quota"})), "no quota"),
@@ -71,7 +73,7 @@ fn lasting_faults_stop_at_once_and_resume_from_the_next_turn() {
 
 #[test]
 fn a_stalled_or_dripping_reply_meets_a_total_deadline_and_each_try_is_charged() {
-    let faults: [fn() -> Answer; 3] = [
+    let faults: [Fault; 3] = [
         Answer::never,
         || Answer::dripping(Duration::from_secs(3600), 90),
         || Answer::dripping(Duration::from_millis(100), 1),
