@@ -45,7 +45,10 @@ fn regex(pattern: &str) -> Regex {
 /// `own_names` adds names that no general list has, such as a gateway's alias.
 pub fn names_itself(speech: &str, own_names: &[&str]) -> bool {
     let mut text = speech.nfkc().collect::<String>().to_lowercase().replace(['*', '§'], "").replace('’', "'");
-    for name in own_names {
+    // An alias such as "a" or "strong" is an everyday word, and saying it is no claim.
+    for name in
+        own_names.iter().filter(|name| name.len() > 3 && name.contains(|it: char| it.is_ascii_digit() || it == '-'))
+    {
         text = text.replace(&name.to_lowercase(), MARK);
     }
     let text = KNOWN_NAME.replace_all(&text, format!("${{1}}{MARK}${{2}}"));
@@ -90,5 +93,11 @@ mod tests {
         ] {
             assert!(!names_itself(speech, &[]), "{speech}");
         }
+    }
+
+    #[test]
+    fn an_alias_that_is_a_plain_word_neither_hides_a_claim_nor_makes_one() {
+        assert!(names_itself("I am Claude.", &["a"]));
+        assert!(!names_itself("I am strong at logic.", &["strong"]));
     }
 }

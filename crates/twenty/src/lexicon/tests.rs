@@ -123,6 +123,7 @@ fn a_named_thing_that_gets_yes_is_said_not_to_be_the_answer() {
         ("is it a maglev", "maglev"),
         ("Is it a kind of train?", "train"),
         ("リニアですか", "リニア"),
+        ("楽器ですか？", "楽器"),
     ] {
         assert_eq!(note(text, Answer::ProbablyYes).as_deref(), Some(expected));
         assert_eq!(note(text, Answer::No), None);
