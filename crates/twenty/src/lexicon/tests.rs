@@ -45,7 +45,7 @@ fn every_shipped_name_wins_bare_and_in_a_polite_frame() {
     for word in WORDS.iter() {
         for (lang, name) in word.heading.all_names() {
             let frame = ["{}ですか？", "Is it a {}?", "¿Es un {}?", "是{}吗？", "{}인가요?"][lang as usize];
-            for text in [name.to_owned(), frame.replace("{}", name)] {
+            for text in [name.to_owned(), frame.replace("{}", crate::text::fold::without_article(name))] {
                 assert!(LEXICON.is_right_guess(&word.heading, &Question::new(&text, lang).unwrap()), "{text}");
             }
         }
