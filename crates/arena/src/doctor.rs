@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::{
     Arena, Audience, Result,
-    gate::{ChatCall, Gate},
+    gate::{Answered, ChatCall, Gate, Purse},
     models::{Backing, Contestant, Roster, connect_chat, key_for},
     pocket::Pocket,
     twenty::{Answerer, Case},
@@ -105,7 +105,8 @@ impl Arena {
         let call =
             ChatCall { who, model: &*model, ask: &ask, move_number: 0, seed: rand::random(), user: "dohyo-doctor" };
         let answered = gate.chat(pocket, call).await.map_err(|halt| gate.explain(halt))?;
-        let record = pocket.pay_for(answered).record;
+        let Answered { ticket, charge, record, .. } = answered;
+        pocket.settle(ticket, charge, &record).await.map_err(|halt| gate.explain(halt))?;
         let served = record.receipt.served_model.map(|model| format!(" as {model}")).unwrap_or_default();
         Ok(format!("answered{served} in {} ms", record.latency_ms.unwrap_or_default()))
     }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use async_trait::async_trait;
 use dohyo_game::Money;
 
-use crate::gate::{Answered, CallRecord, Halt, Purse};
+use crate::gate::{CallRecord, Halt, Purse};
 
 pub(crate) struct Pocket {
     cap: Money,
@@ -19,17 +19,6 @@ impl Pocket {
 
     pub(crate) fn spent(&self) -> MutexGuard<'_, Money> {
         self.spent.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Settles a call that was answered.
-    pub(crate) fn pay_for<T>(&self, answered: Answered<T, Money>) -> Answered<T, Money> {
-        self.replace(answered.ticket, answered.charge);
-        answered
-    }
-
-    fn replace(&self, reserved: Money, charge: Money) {
-        let mut spent = self.spent();
-        *spent = *spent - reserved + charge;
     }
 }
 
@@ -48,7 +37,8 @@ impl Purse for Pocket {
     }
 
     async fn settle(&self, reserved: Money, charge: Money, _: &CallRecord) -> Result<(), Halt> {
-        self.replace(reserved, charge);
+        let mut spent = self.spent();
+        *spent = *spent - reserved + charge;
         Ok(())
     }
 }

@@ -68,10 +68,6 @@ impl ModelList {
         Ok(ModelList(listings))
     }
 
-    pub fn extend(&mut self, more: ModelList) {
-        self.0.extend(more.0);
-    }
-
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|listing| listing.id.as_str())
     }

@@ -37,10 +37,6 @@ impl Selection {
     pub(crate) fn whole_run(&self) -> Selection {
         Selection { only: None, ..self.clone() }
     }
-
-    pub fn is_one_match(&self) -> bool {
-        self.only.is_some()
-    }
 }
 
 impl Arena {
