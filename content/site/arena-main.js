@@ -1,0 +1,120 @@
+import { ApiError } from "./api.js";
+import { homePage } from "./arena-home.js";
+import { leagueMatchPage } from "./arena-league-match.js";
+import { leaguePage } from "./arena-league.js";
+import { matchPage } from "./arena-match.js";
+import { explain, showCitedTurn } from "./arena-parts.js";
+import { runPage } from "./arena-run.js";
+import { seatPage } from "./arena-seat.js";
+import { button, needsAdmin } from "./desk-parts.js";
+import { byId, el, fill } from "./dom.js";
+import { lang, LANGUAGES, loadLanguage, preferredLanguage, t } from "./i18n.js";
+import { icon } from "./icons.js";
+import { remember } from "./storage.js";
+import { isDark, toggleTheme } from "./theme.js";
+
+/** @typedef {import("./arena-types.js").Page} Page */
+
+const RETRY_MS = 3000;
+const SITE_NAME = document.title;
+
+/**
+ * Links are ordinary page loads, which end a page's streams and timers for free. Ids stay percent-encoded.
+ * @type {[RegExp, (id: string) => Promise<Page>][]}
+ */
+const ROUTES = [
+  [/^\/arena\/runs\/([^/]+)/, runPage],
+  [/^\/arena\/matches\/([^/]+)/, matchPage],
+  [/^\/arena\/seat\/([^/]+)/, seatPage],
+  [/^\/arena\/league\/([^/]+)/, leagueMatchPage],
+  [/^\/arena\/league/, leaguePage],
+];
+
+/** @returns {void} */
+function renderNav() {
+  const other = lang === "ja" ? "en" : "ja";
+  const switchLanguage = () => {
+    remember("lang", other);
+    location.reload();
+  };
+  const theme = el("button", { id: "theme", class: "icon-button", "aria-label": t("nav.dark"), title: t("nav.dark") }, icon("theme"));
+  theme.ariaPressed = String(isDark());
+  theme.addEventListener("click", () => {
+    toggleTheme();
+    theme.ariaPressed = String(isDark());
+  });
+  fill(
+    byId("nav"),
+    el("a", { class: "icon-button", href: "/account" }, icon("account"), el("span", { class: "nav-label" }, t("nav.account"))),
+    el(
+      "button",
+      { id: "language", class: "icon-button", lang: other, onclick: switchLanguage },
+      icon("language"),
+      el("span", { class: "nav-label" }, LANGUAGES[other]),
+    ),
+    theme,
+  );
+}
+
+/**
+ * @param {unknown} error
+ * @returns {Page}
+ */
+function failurePage(error) {
+  // What is private may be answered as missing, so signing in can help with either.
+  const missing = error instanceof ApiError && error.code === "not_found";
+  const closed = missing || needsAdmin(error);
+  const card = el(
+    "div",
+    { id: "failure", class: "card" },
+    closed ? el("p", {}, t(missing ? "arena.missing" : "arena.private")) : el("p", { class: "error" }, explain(error)),
+    el(
+      "div",
+      { class: "actions" },
+      closed && el("a", { id: "sign-in", class: "button primary", href: "/account" }, t("account.sign_in")),
+      button("retry", t("retry"), () => location.reload()),
+    ),
+  );
+  return { title: t("arena.cannot_show"), trail: [], narrow: true, content: [card] };
+}
+
+/** @returns {Promise<Page>} */
+function loadPage() {
+  for (const [pattern, load] of ROUTES) {
+    const found = pattern.exec(location.pathname);
+    if (found) return load(found[1]);
+  }
+  return homePage();
+}
+
+/**
+ * @param {Page} page
+ * @returns {void}
+ */
+function render({ title, content, trail, narrow, mounted }) {
+  const links = trail && Array.from([["/arena", t("arena.title")], ...trail], ([href, label]) => el("a", { href }, label));
+  const header = el("header", {}, links && el("nav", { class: "trail", "aria-label": t("arena.trail") }, links), el("h1", {}, title));
+  document.title = `${title} · ${SITE_NAME}`;
+  fill(byId("main"), el("div", { class: `page desk arena${narrow ? " reading" : ""}` }, header, content));
+  mounted?.();
+  showCitedTurn();
+}
+
+/** @returns {Promise<void>} */
+async function start() {
+  try {
+    // The desk's tables and figures are used here too, and bring their strings.
+    await loadLanguage(preferredLanguage() === "ja" ? "ja" : "en", ["strings", "desk-strings", "arena-strings"]);
+  } catch {
+    // Without strings there is no way to word an error.
+    setTimeout(start, RETRY_MS);
+    return;
+  }
+  renderNav();
+  render(await loadPage().catch(failurePage));
+  addEventListener("hashchange", showCitedTurn);
+}
+
+// A page brought back by the Back button has lost its stream and may hold a busy form.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+start();
