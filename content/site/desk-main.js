@@ -6,7 +6,7 @@ import { button, explain, needsAdmin } from "./desk-parts.js";
 import { rulesTab } from "./desk-rules.js";
 import { scheduleTab } from "./desk-schedule.js";
 import { wordsTab } from "./desk-words.js";
-import { byId, el, fill } from "./dom.js";
+import { byId, el, fill, svg } from "./dom.js";
 import { lang, LANGUAGES, loadLanguage, preferredLanguage, t } from "./i18n.js";
 import { icon } from "./icons.js";
 import { loadSite, site } from "./site.js";
@@ -14,6 +14,8 @@ import { remember } from "./storage.js";
 import { isDark, toggleTheme } from "./theme.js";
 
 const RETRY_MS = 3000;
+/** A ring and its two starting lines. */
+const ARENA_ICON = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M9.5 9.5v5M14.5 9.5v5";
 
 /** @type {Record<string, () => import("./desk-types.js").Tab>} */
 const TABS = {
@@ -43,8 +45,10 @@ function renderFrame() {
     toggleTheme();
     theme.ariaPressed = String(isDark());
   });
+  const ring = svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ARENA_ICON }));
   fill(
     byId("nav"),
+    el("a", { id: "arena", class: "icon-button", href: "/arena" }, ring, el("span", { class: "nav-label" }, t("desk.arena"))),
     el("a", { class: "icon-button", href: "/account" }, icon("account"), el("span", { class: "nav-label" }, t("nav.account"))),
     el(
       "button",
