@@ -5,6 +5,11 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 pub enum StoreError {
     #[error("the database failed: {0}")]
     Database(String),
+    /// It may be back soon. A write that failed this way may or may not have been committed.
+    #[error("the database cannot be reached: {0}")]
+    Unreachable(String),
+    #[error("{0}")]
+    Backup(String),
     #[error("a stored record cannot be read: {0}")]
     Unreadable(String),
     #[error("the database has format {found}, and this Dohyo reads up to {known}; upgrade Dohyo. Nothing was changed")]
@@ -13,7 +18,18 @@ pub enum StoreError {
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> StoreError {
-        StoreError::Database(error.as_database_error().map_or_else(|| error.to_string(), |it| it.message().to_owned()))
+        // PostgreSQL's classes for a broken connection, a shutdown, too many clients and a session that idled too long.
+        let is_outage =
+            |code: &str| code.len() == 5 && ["08", "57P", "53300", "25P03"].iter().any(|it| code.starts_with(it));
+        match &error {
+            sqlx::Error::Io(cause) => StoreError::Unreachable(cause.to_string()),
+            sqlx::Error::PoolTimedOut => StoreError::Unreachable("it does not answer".into()),
+            sqlx::Error::Database(it) if it.code().is_some_and(|code| is_outage(&code)) => {
+                StoreError::Unreachable(it.message().to_owned())
+            }
+            sqlx::Error::Database(it) => StoreError::Database(it.message().to_owned()),
+            _ => StoreError::Database(error.to_string()),
+        }
     }
 }
 

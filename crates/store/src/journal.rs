@@ -5,7 +5,9 @@ use dohyo_game::{Money, Move};
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::AnyConnection;
 
-use crate::{Lease, Result, Store, json_column, leases::hold, money_column, to_json};
+use crate::{
+    Lease, Result, Store, StoreError, StoredMatch, json_column, leases::hold, money_column, to_json, writer::Scope,
+};
 
 /// A call that may be sent.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub struct StoredCall<B> {
     pub backstage: B,
 }
 
-async fn insert_move(db: &mut AnyConnection, match_id: &str, number: i64, body: &str) -> Result<()> {
+pub(crate) async fn insert_move(db: &mut AnyConnection, match_id: &str, number: i64, body: &str) -> Result<()> {
     let query = sqlx::query("INSERT INTO moves (match_id, number, body) VALUES ($1, $2, $3)");
     Ok(query.bind(match_id).bind(number).bind(body).execute(db).await.map(drop)?)
 }
@@ -57,7 +59,7 @@ impl Store {
         backstage: &impl Serialize,
     ) -> Result<Reserved> {
         let (lease, backstage) = (lease.clone(), to_json(backstage)?);
-        commit!(self, |db| {
+        commit!(self, Scope::Run(&lease.run), |db| {
             let found: Option<(i64, i64)> =
                 sqlx::query_as("SELECT held, calls FROM matches WHERE id = $1 AND epoch = $2")
                     .bind(&lease.match_id)
@@ -89,17 +91,33 @@ impl Store {
     /// Records the bill, and in the same commit the move. Returns whether the lease still held:
     /// without it the money is settled all the same, and the move is dropped.
     pub async fn settle<B: Serialize>(&self, reservation: Reservation, settlement: Settlement<'_, B>) -> Result<bool> {
+        // The reply is paid for, so it is worth waiting out a restart. Settling twice changes nothing.
+        let mut tries_left = 3;
+        loop {
+            match self.try_to_settle(reservation.clone(), &settlement).await {
+                Err(StoreError::Unreachable(_)) if tries_left > 0 => tries_left -= 1,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    async fn try_to_settle<B: Serialize>(
+        &self,
+        reservation: Reservation,
+        settlement: &Settlement<'_, B>,
+    ) -> Result<bool> {
         let Reservation { lease, number, amount } = reservation;
         let (charge, backstage) = (settlement.charge, to_json(settlement.backstage)?);
         let played = settlement.played.map(|(at, played)| to_json(played).map(|body| (at as i64, body))).transpose()?;
-        commit!(self, |db| {
-            sqlx::query("UPDATE calls SET charged = $3, backstage = $4 WHERE match_id = $1 AND number = $2")
-                .bind(&lease.match_id)
-                .bind(number)
-                .bind(charge.nanos())
-                .bind(backstage)
-                .execute(&mut *db)
-                .await?;
+        commit!(self, Scope::Run(&lease.run), |db| {
+            let query = sqlx::query(
+                "UPDATE calls SET charged = $3, backstage = $4, settled = 1 WHERE match_id = $1 AND number = $2 AND settled = 0",
+            );
+            let query = query.bind(&lease.match_id).bind(number).bind(charge.nanos()).bind(backstage);
+            if query.execute(&mut *db).await?.rows_affected() == 0 {
+                let query = sqlx::query("SELECT 1 FROM matches WHERE id = $1 AND epoch = $2");
+                return Ok(query.bind(&lease.match_id).bind(lease.epoch).fetch_optional(db).await?.is_some());
+            }
             let refund = (amount - charge).nanos();
             let update = sqlx::query(
                 "UPDATE matches SET held = held + $3, moves = moves + $4 WHERE id = $1 AND epoch = $2 AND ($4 = 0 OR moves = $5)",
@@ -128,13 +146,13 @@ impl Store {
     /// Appends a person's reply to a match that no process is playing, if move `number` is still the next.
     pub async fn append_unleased(
         &self,
-        match_id: &str,
+        to: &StoredMatch,
         number: usize,
         played: &Move,
         backstage: &impl Serialize,
     ) -> Result<bool> {
-        let (match_id, body, backstage) = (match_id.to_owned(), to_json(played)?, to_json(backstage)?);
-        commit!(self, |db| {
+        let (match_id, body, backstage) = (to.id.clone(), to_json(played)?, to_json(backstage)?);
+        commit!(self, Scope::Run(&to.run), |db| {
             let calls: Option<i64> = sqlx::query_scalar(
                 "UPDATE matches SET moves = moves + 1, calls = calls + 1,
                         state = CASE WHEN state = 'complete' THEN state ELSE 'ready' END

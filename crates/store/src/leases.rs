@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use dohyo_game::Money;
-use sqlx::{AnyConnection, Row};
+use sqlx::{AnyConnection, AssertSqlSafe, Row};
 
-use crate::{Result, Store, StoreError, StoredMatch, now_ms, runs::match_of, to_json};
+use crate::{Result, Store, StoreError, StoredMatch, runs::match_of, to_json, writer::Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchState {
@@ -51,7 +51,7 @@ pub enum Admission {
     Granted(Lease),
     /// The cap cannot pay for it, counting what other matches hold.
     OverCap,
-    /// Another process has it, or has changed it.
+    /// Another process has taken it over.
     Taken,
 }
 
@@ -61,8 +61,11 @@ pub struct Holder {
     pub expired: bool,
 }
 
-fn lease_end(term: Duration) -> i64 {
-    now_ms() + term.as_millis() as i64
+/// Leases go by the database's clock, on which all machines agree.
+macro_rules! with_clock {
+    ($before:literal, now, $after:literal) => {
+        concat!($before, "CAST(unixepoch('subsec') * 1000 AS BIGINT)", $after)
+    };
 }
 
 /// Raises the money held in a run, unless that would pass its cap. Whatever is free is always allowed.
@@ -97,76 +100,102 @@ async fn release(db: &mut AnyConnection, lease: &Lease, state: MatchState, reaso
 }
 
 impl Store {
-    /// The matches that are first in line. One that has failed before goes behind those that have not.
-    pub async fn ready_matches(&self, run: &str, limit: usize) -> Result<Vec<StoredMatch>> {
-        let query = sqlx::query(
-            "SELECT * FROM matches WHERE run_id = $1 AND state = 'ready' ORDER BY failures, ordinal LIMIT $2",
+    /// Leases up to `limit` matches from the front of the line, with no money held yet. One that has failed before
+    /// goes behind those that have not.
+    pub async fn claim(
+        &self,
+        run: &str,
+        owner: &str,
+        term: Duration,
+        limit: usize,
+    ) -> Result<Vec<(StoredMatch, Lease)>> {
+        let ([run, owner], skip_locked) = ([run, owner].map(str::to_owned), self.backend.skip_locked());
+        let sql = format!(
+            with_clock!(
+                "WITH next AS MATERIALIZED (
+                     SELECT id FROM matches WHERE run_id = $1 AND state = 'ready' ORDER BY failures, ordinal LIMIT $4 {})
+                 UPDATE matches SET state = 'playing', owner = $2, lease_until = ",
+                now,
+                " + $3 WHERE id IN (SELECT id FROM next) RETURNING *"
+            ),
+            skip_locked
         );
-        query.bind(run).bind(limit as i64).fetch_all(&self.readers).await?.iter().map(match_of).collect()
+        let mut rows = commit!(self, Scope::FreeRows, |db| {
+            let query = sqlx::query(AssertSqlSafe(sql)).bind(run).bind(owner).bind(term.as_millis() as i64);
+            Ok(query.bind(limit as i64).fetch_all(db).await?)
+        })?;
+        rows.sort_by_key(|row| ["failures", "ordinal"].map(|column| row.try_get::<i64, _>(column).ok()));
+        let claimed = |row| {
+            let stored = match_of(row)?;
+            let lease = Lease { run: stored.run.clone(), match_id: stored.id.clone(), epoch: row.try_get("epoch")? };
+            Ok((stored, lease))
+        };
+        rows.iter().map(claimed).collect()
     }
 
-    /// Leases a match and holds `worst_case` for it, provided that it is still as the caller saw it.
-    pub async fn admit(&self, seen: &StoredMatch, owner: &str, term: Duration, worst_case: Money) -> Result<Admission> {
-        let (StoredMatch { run, id: match_id, state, moves, .. }, owner) = (seen.clone(), owner.to_owned());
-        commit!(self, |db| {
-            let epoch: Option<i64> = sqlx::query_scalar(
-                "SELECT epoch FROM matches WHERE id = $1 AND state = $2 AND moves = $3 AND owner IS NULL",
-            )
-            .bind(&match_id)
-            .bind(state.name())
-            .bind(moves)
-            .fetch_optional(&mut *db)
-            .await?;
-            let Some(epoch) = epoch else { return Ok(Admission::Taken) };
-            if !hold(db, &run, worst_case.nanos()).await? {
-                return Ok(Admission::OverCap);
+    /// Holds `worst_case` for a claimed match. If the cap cannot pay for it, the match goes back in line.
+    pub async fn fund(&self, lease: &Lease, worst_case: Money) -> Result<Admission> {
+        let lease = lease.clone();
+        commit!(self, Scope::Run(&lease.run), |db| {
+            let query = sqlx::query_scalar("SELECT reason FROM matches WHERE id = $1 AND epoch = $2");
+            let reason: Option<String> = query.bind(&lease.match_id).bind(lease.epoch).fetch_optional(&mut *db).await?;
+            let Some(reason) = reason else { return Ok(Admission::Taken) };
+            if !hold(db, &lease.run, worst_case.nanos()).await? {
+                return release(db, &lease, MatchState::Ready, &reason).await.map(|()| Admission::OverCap);
             }
-            sqlx::query(
-                "UPDATE matches SET owner = $2, lease_until = $3, held = $4,
-                        state = CASE WHEN state = 'complete' THEN state ELSE 'playing' END
-                 WHERE id = $1",
-            )
-            .bind(&match_id)
-            .bind(owner)
-            .bind(lease_end(term))
-            .bind(worst_case.nanos())
-            .execute(db)
-            .await?;
-            Ok(Admission::Granted(Lease { run, match_id, epoch }))
+            let query = sqlx::query("UPDATE matches SET held = held + $2 WHERE id = $1");
+            query.bind(&lease.match_id).bind(worst_case.nanos()).execute(db).await?;
+            Ok(Admission::Granted(lease))
+        })
+    }
+
+    /// Leases a complete match for one more move, unless another process has it or has added one.
+    pub async fn lease_again(&self, seen: &StoredMatch, owner: &str, term: Duration) -> Result<Option<Lease>> {
+        let (StoredMatch { run, id: match_id, moves, .. }, owner) = (seen.clone(), owner.to_owned());
+        commit!(self, Scope::Run(&run), |db| {
+            let query = sqlx::query_scalar(with_clock!(
+                "UPDATE matches SET owner = $3, lease_until = ",
+                now,
+                " + $4 WHERE id = $1 AND moves = $2 AND state = 'complete' AND owner IS NULL RETURNING epoch"
+            ));
+            let query = query.bind(&match_id).bind(moves).bind(owner).bind(term.as_millis() as i64);
+            Ok(query.fetch_optional(db).await?.map(|epoch| Lease { run, match_id, epoch }))
         })
     }
 
     /// Ends a lease and frees what it held. Does nothing if the lease is already lost.
     pub async fn release(&self, lease: &Lease, state: MatchState, reason: Option<&str>) -> Result<()> {
         let (lease, reason) = (lease.clone(), to_json(&reason)?);
-        commit!(self, |db| release(db, &lease, state, &reason).await)
+        commit!(self, Scope::Run(&lease.run), |db| release(db, &lease, state, &reason).await)
     }
 
-    pub async fn renew_leases(&self, owner: &str, term: Duration) -> Result<()> {
+    pub async fn renew_leases(&self, run: &str, owner: &str, term: Duration) -> Result<()> {
         let owner = owner.to_owned();
-        commit!(self, |db| {
-            let query = sqlx::query("UPDATE matches SET lease_until = $2 WHERE owner = $1");
-            Ok(query.bind(owner).bind(lease_end(term)).execute(db).await.map(drop)?)
+        commit!(self, Scope::Run(run), |db| {
+            let query = sqlx::query(with_clock!("UPDATE matches SET lease_until = ", now, " + $2 WHERE owner = $1"));
+            Ok(query.bind(owner).bind(term.as_millis() as i64).execute(db).await.map(drop)?)
         })
     }
 
     /// The processes that hold leases in a run.
     pub async fn holders(&self, run: &str) -> Result<Vec<Holder>> {
-        let query = sqlx::query_as(
-            "SELECT owner, MAX(lease_until) FROM matches WHERE owner IS NOT NULL AND run_id = $1 GROUP BY owner",
-        );
+        let query = sqlx::query_as(with_clock!(
+            "SELECT owner, MAX(lease_until) - ",
+            now,
+            " FROM matches WHERE owner IS NOT NULL AND run_id = $1 GROUP BY owner"
+        ));
         let rows: Vec<(String, i64)> = query.bind(run).fetch_all(&self.readers).await?;
-        Ok(rows.into_iter().map(|(owner, until)| Holder { owner, expired: until < now_ms() }).collect())
+        Ok(rows.into_iter().map(|(owner, left)| Holder { owner, expired: left < 0 }).collect())
     }
 
     /// Puts a dead process's matches back in line. Its calls in flight stay charged at their reservations.
-    pub async fn revoke_leases(&self, owner: &str) -> Result<()> {
-        let (owner, reason) = (owner.to_owned(), to_json(&"the process that was playing it died")?);
-        commit!(self, |db| {
-            let query = sqlx::query("SELECT id, run_id, epoch FROM matches WHERE owner = $1").bind(owner);
-            for row in query.fetch_all(&mut *db).await? {
-                let lease = Lease { match_id: row.try_get(0)?, run: row.try_get(1)?, epoch: row.try_get(2)? };
-                release(db, &lease, MatchState::Ready, &reason).await?;
+    pub async fn revoke_leases(&self, run: &str, owner: &str) -> Result<()> {
+        let ([run, owner], reason) =
+            ([run, owner].map(str::to_owned), to_json(&"the process that was playing it died")?);
+        commit!(self, Scope::Run(&run), |db| {
+            let query = sqlx::query_as("SELECT id, epoch FROM matches WHERE owner = $1 AND run_id = $2");
+            for (match_id, epoch) in query.bind(owner).bind(&run).fetch_all(&mut *db).await? {
+                release(db, &Lease { run: run.clone(), match_id, epoch }, MatchState::Ready, &reason).await?;
             }
             Ok(())
         })

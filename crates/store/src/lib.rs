@@ -1,55 +1,78 @@
 //! The journal and the ledger. Every write goes through one task, which commits whatever has queued up together.
 
-/// Runs its body on the writer's connection, and returns once that is committed.
+/// Runs its body on the writer's connection, and returns once that is committed. The scope is the site's unless given.
 macro_rules! commit {
     ($store:expr, |$db:ident| $body:expr) => {
-        $store.writer.write(move |$db| Box::pin(async move { $body })).await
+        commit!($store, crate::writer::Scope::Site, |$db| $body)
+    };
+    ($store:expr, $scope:expr, |$db:ident| $body:expr) => {
+        $store.writer.write($scope.lock(), move |$db| Box::pin(async move { $body })).await
     };
 }
 
 mod answers;
+mod backend;
+mod backup;
 mod bank;
 mod error;
 mod journal;
+mod kept;
 mod leases;
 mod migrate;
 mod runs;
 mod site;
 mod writer;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 pub use answers::{Asked, Slot};
+use backend::Backend;
 pub use bank::{AliasCandidate, StoredPin};
 pub use error::{Result, StoreError};
 pub use journal::{Reservation, Reserved, Settlement, StoredCall};
+pub use kept::KeptMatch;
 pub use leases::{Admission, Holder, Lease, MatchState};
-pub use runs::{MatchCounts, NewMatch, StoredMatch, StoredRun};
+pub use runs::{MatchCounts, NewMatch, RunState, StoredMatch, StoredRun};
 pub use site::*;
-use sqlx::{AnyPool, any::AnyPoolOptions};
+use sqlx::AnyPool;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Store {
+    backend: Backend,
+    url: Arc<str>,
     readers: AnyPool,
     writer: writer::Writer,
+}
+
+/// Without the URL, which may hold a password.
+impl std::fmt::Debug for Store {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Store").field(&self.backend).finish()
+    }
 }
 
 impl Store {
     /// Opens a SQLite file, making it and bringing its format up to date as needed.
     pub async fn open_sqlite(path: &Path) -> Result<Store> {
+        Store::open(Backend::Sqlite, Backend::sqlite_url(path)).await
+    }
+
+    /// Opens a database on a PostgreSQL server, bringing its format up to date as needed.
+    pub async fn open_postgres(url: &str) -> Result<Store> {
+        Store::open(Backend::Postgres, url.to_owned()).await
+    }
+
+    async fn open(backend: Backend, url: String) -> Result<Store> {
         sqlx::any::install_default_drivers();
-        let path = path.to_string_lossy();
-        let escaped = percent_encoding::utf8_percent_encode(&path, percent_encoding::NON_ALPHANUMERIC);
-        let options = AnyPoolOptions::new().max_connections(4).test_before_acquire(false).after_connect(|db, _| {
-            Box::pin(async move {
-                // FULL syncs every commit: a reply that was paid for must survive a power cut.
-                sqlx::raw_sql("PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL").execute(db).await.map(drop)
-            })
-        });
-        let readers = options.connect(&format!("sqlite:{escaped}?mode=rwc")).await?;
-        let mut connection = readers.acquire().await?.detach();
-        migrate::bring_up_to_date(&mut connection).await?;
-        Ok(Store { readers, writer: writer::Writer::start(connection) })
+        let mut connection = backend.connect(&url).await?;
+        migrate::bring_up_to_date(backend, &mut connection).await?;
+        let readers = backend.readers(&url)?;
+        Ok(Store {
+            backend,
+            url: url.as_str().into(),
+            readers,
+            writer: writer::Writer::start(backend, url, connection),
+        })
     }
 }
 

@@ -4,9 +4,9 @@ use dohyo_game::Money;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
-use sqlx::{Row, any::AnyRow};
+use sqlx::{AnyConnection, Row, any::AnyRow};
 
-use crate::{MatchState, Result, Store, json_column, money_column, now_ms, to_json};
+use crate::{MatchState, Result, Store, json_column, money_column, now_ms, to_json, writer::Scope};
 
 #[derive(Clone, Debug)]
 pub struct StoredRun {
@@ -14,6 +14,16 @@ pub struct StoredRun {
     pub created_at: Timestamp,
     pub plan: Value,
     pub cap: Money,
+    pub spent: Money,
+    pub learned: Value,
+    /// While this is set, no process goes on with the run.
+    pub stop_reason: Option<String>,
+    pub is_published: bool,
+}
+
+/// What changes as a run is played.
+#[derive(Clone, Debug)]
+pub struct RunState {
     pub spent: Money,
     pub learned: Value,
     pub stop_reason: Option<String>,
@@ -36,7 +46,8 @@ pub struct StoredMatch {
     pub reason: Option<String>,
     /// Whether any seat has been called.
     pub started: bool,
-    pub(crate) moves: i64,
+    pub moves: i64,
+    pub(crate) calls: i64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -46,6 +57,9 @@ pub struct MatchCounts {
     /// Begun and not complete.
     pub unfinished: u64,
     pub not_started: u64,
+    /// Parked for a person, whether begun or not.
+    #[serde(skip)]
+    pub waiting: u64,
 }
 
 fn run_of(row: &AnyRow) -> Result<StoredRun> {
@@ -57,10 +71,12 @@ fn run_of(row: &AnyRow) -> Result<StoredRun> {
         spent: money_column(row, "spent")?,
         learned: json_column(row, "learned")?,
         stop_reason: json_column(row, "stop_reason")?,
+        is_published: row.try_get::<i64, _>("published")? == 1,
     })
 }
 
 pub(crate) fn match_of(row: &AnyRow) -> Result<StoredMatch> {
+    let (moves, calls): (i64, i64) = (row.try_get("moves")?, row.try_get("calls")?);
     Ok(StoredMatch {
         id: row.try_get("id")?,
         run: row.try_get("run_id")?,
@@ -68,15 +84,24 @@ pub(crate) fn match_of(row: &AnyRow) -> Result<StoredMatch> {
         setup: json_column(row, "setup")?,
         state: MatchState::named(&row.try_get::<String, _>("state")?)?,
         reason: json_column(row, "reason")?,
-        started: row.try_get::<i64, _>("calls")? > 0,
-        moves: row.try_get("moves")?,
+        started: moves + calls > 0,
+        moves,
+        calls,
     })
+}
+
+async fn insert_matches(db: &mut AnyConnection, run: &str, first: i64, matches: Vec<NewMatch>) -> Result<()> {
+    for (new, ordinal) in matches.into_iter().zip(first..) {
+        let query = sqlx::query("INSERT INTO matches (id, run_id, ordinal, setup) VALUES ($1, $2, $3, $4)");
+        query.bind(new.id).bind(run).bind(ordinal).bind(new.setup.to_string()).execute(&mut *db).await?;
+    }
+    Ok(())
 }
 
 impl Store {
     pub async fn create_run(&self, id: &str, plan: &impl Serialize, cap: Money, matches: Vec<NewMatch>) -> Result<()> {
         let (id, plan) = (id.to_owned(), to_json(plan)?);
-        commit!(self, |db| {
+        commit!(self, Scope::Run(&id), |db| {
             sqlx::query("INSERT INTO runs (id, created_at, plan, cap) VALUES ($1, $2, $3, $4)")
                 .bind(&id)
                 .bind(now_ms())
@@ -84,23 +109,36 @@ impl Store {
                 .bind(cap.nanos())
                 .execute(&mut *db)
                 .await?;
-            for (ordinal, new) in matches.into_iter().enumerate() {
-                sqlx::query("INSERT INTO matches (id, run_id, ordinal, setup) VALUES ($1, $2, $3, $4)")
-                    .bind(new.id)
-                    .bind(&id)
-                    .bind(ordinal as i64)
-                    .bind(new.setup.to_string())
-                    .execute(&mut *db)
-                    .await?;
+            insert_matches(db, &id, 0, matches).await
+        })
+    }
+
+    /// Adds matches to a run that has `had` of them, and replaces its plan. False if it has another number.
+    pub async fn extend_run(&self, id: &str, plan: &impl Serialize, had: u64, matches: Vec<NewMatch>) -> Result<bool> {
+        let (id, plan) = (id.to_owned(), to_json(plan)?);
+        commit!(self, Scope::Run(&id), |db| {
+            let query = sqlx::query(
+                "UPDATE runs SET plan = $2 WHERE id = $1 AND $3 = (SELECT COUNT(*) FROM matches WHERE run_id = $1)",
+            );
+            if query.bind(&id).bind(plan).bind(had as i64).execute(&mut *db).await?.rows_affected() == 0 {
+                return Ok(false);
             }
-            Ok(())
+            insert_matches(db, &id, had as i64, matches).await.map(|()| true)
+        })
+    }
+
+    pub async fn publish_run(&self, id: &str, is_published: bool) -> Result<()> {
+        let id = id.to_owned();
+        commit!(self, Scope::Run(&id), |db| {
+            let query = sqlx::query("UPDATE runs SET published = $2 WHERE id = $1");
+            Ok(query.bind(id).bind(i64::from(is_published)).execute(db).await.map(drop)?)
         })
     }
 
     /// Puts a run's failed and parked matches back in line, under a new cap if one is given.
     pub async fn reopen_run(&self, id: &str, cap: Option<Money>) -> Result<()> {
         let id = id.to_owned();
-        commit!(self, |db| {
+        commit!(self, Scope::Run(&id), |db| {
             sqlx::query("UPDATE runs SET cap = COALESCE($2, cap), stop_reason = 'null' WHERE id = $1")
                 .bind(&id)
                 .bind(cap.map(Money::nanos))
@@ -114,8 +152,10 @@ impl Store {
         })
     }
 
-    pub async fn set_stop_reason(&self, id: &str, reason: Option<&str>) -> Result<()> {
-        self.set_run_json("UPDATE runs SET stop_reason = $2 WHERE id = $1", id, to_json(&reason)?).await
+    /// Tells every process to leave the run until it is reopened. The first reason stands.
+    pub async fn stop_run(&self, id: &str, reason: &str) -> Result<()> {
+        let update = "UPDATE runs SET stop_reason = $2 WHERE id = $1 AND stop_reason = 'null'";
+        self.set_run_json(update, id, to_json(&reason)?).await
     }
 
     /// Keeps what a run found out about its models, so that a resumed run need not pay to find out again.
@@ -125,7 +165,7 @@ impl Store {
 
     async fn set_run_json(&self, update: &'static str, id: &str, json: String) -> Result<()> {
         let id = id.to_owned();
-        commit!(self, |db| Ok(sqlx::query(update).bind(id).bind(json).execute(db).await.map(drop)?))
+        commit!(self, Scope::Run(&id), |db| Ok(sqlx::query(update).bind(id).bind(json).execute(db).await.map(drop)?))
     }
 
     pub async fn run(&self, id: &str) -> Result<Option<StoredRun>> {
@@ -133,10 +173,29 @@ impl Store {
         row.as_ref().map(run_of).transpose()
     }
 
-    pub async fn spent(&self, run: &str) -> Result<Money> {
-        let spent =
-            sqlx::query_scalar("SELECT spent FROM runs WHERE id = $1").bind(run).fetch_one(&self.readers).await?;
-        Ok(Money::from_nanos(spent))
+    pub async fn run_state(&self, run: &str) -> Result<RunState> {
+        let query = sqlx::query("SELECT spent, learned, stop_reason FROM runs WHERE id = $1");
+        let row = query.bind(run).fetch_one(&self.readers).await?;
+        Ok(RunState {
+            spent: money_column(&row, "spent")?,
+            learned: json_column(&row, "learned")?,
+            stop_reason: json_column(&row, "stop_reason")?,
+        })
+    }
+
+    /// The runs that have not been stopped and have matches in line or in play, oldest first.
+    pub async fn open_runs(&self) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT id FROM runs WHERE stop_reason = 'null'
+             AND id IN (SELECT run_id FROM matches WHERE state IN ('ready', 'playing')) ORDER BY created_at",
+        );
+        Ok(query.fetch_all(&self.readers).await?)
+    }
+
+    /// Newest first.
+    pub async fn published_runs(&self, limit: u32) -> Result<Vec<StoredRun>> {
+        let query = sqlx::query("SELECT * FROM runs WHERE published = 1 ORDER BY created_at DESC, id DESC LIMIT $1");
+        query.bind(i64::from(limit)).fetch_all(&self.readers).await?.iter().map(run_of).collect()
     }
 
     /// Newest first.
@@ -164,15 +223,17 @@ impl Store {
     }
 
     pub async fn match_counts(&self, run: &str) -> Result<MatchCounts> {
-        let (planned, complete, unfinished): (i64, i64, i64) = sqlx::query_as(
+        let (planned, complete, unfinished, waiting): (i64, i64, i64, i64) = sqlx::query_as(
             "SELECT COUNT(*), COUNT(CASE WHEN state = 'complete' THEN 1 END),
-                    COUNT(CASE WHEN state <> 'complete' AND calls > 0 THEN 1 END)
+                    COUNT(CASE WHEN state <> 'complete' AND moves + calls > 0 THEN 1 END),
+                    COUNT(CASE WHEN state = 'waiting' THEN 1 END)
              FROM matches WHERE run_id = $1",
         )
         .bind(run)
         .fetch_one(&self.readers)
         .await?;
-        let [planned, complete, unfinished] = [planned, complete, unfinished].map(|count| count as u64);
-        Ok(MatchCounts { planned, complete, unfinished, not_started: planned - complete - unfinished })
+        let [planned, complete, unfinished, waiting] =
+            [planned, complete, unfinished, waiting].map(|count| count as u64);
+        Ok(MatchCounts { planned, complete, unfinished, not_started: planned - complete - unfinished, waiting })
     }
 }
