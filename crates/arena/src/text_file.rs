@@ -2,28 +2,50 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::{Error, Result};
 
-const MOST_MIB: u64 = 256;
+/// For settings, words, prompts and pasted text. Tables have a limit of their own.
+const MOST_MIB: u64 = 16;
 
-/// Takes UTF-8, UTF-16 or Shift_JIS, with or without a byte order mark, and gives `\n` for every line end.
-pub fn read(path: &Path) -> Result<String> {
-    let problem = |cause: &dyn std::fmt::Display| Error::Usage(format!("{}: {cause}", path.display()));
+pub(crate) const NOT_TEXT: &str = "this is not text in an encoding that can be recognised; save it as UTF-8";
+
+fn read_at_most(name: &str, from: impl Read, most_mib: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes))
-        .map_err(|e| problem(&e))?;
-    if bytes.len() as u64 > MOST_MIB << 20 {
-        return Err(problem(&format!("it is over {MOST_MIB} MiB")));
+    from.take((most_mib << 20) + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Error::Usage(format!("{name}: {error}")))?;
+    if bytes.len() as u64 > most_mib << 20 { Err(too_large(name, most_mib)) } else { Ok(bytes) }
+}
+
+fn too_large(name: &str, most_mib: u64) -> Error {
+    Error::Usage(format!("{name}: it is over {most_mib} MiB"))
+}
+
+pub(crate) fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|error| Error::Usage(format!("{name}: {error}")))?;
+    if file.metadata().is_ok_and(|it| it.len() > most_mib << 20) {
+        return Err(too_large(&name, most_mib));
     }
-    decode(&bytes).map_err(|line| {
-        Error::Usage(format!(
-            "{}:{line}: this is not UTF-8, UTF-16 or Shift_JIS text; save it as UTF-8",
-            path.display()
-        ))
-    })
+    read_at_most(&name, file, most_mib)
+}
+
+pub(crate) fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
+    decode(bytes).map_err(|line| Error::Usage(format!("{name}:{line}: {NOT_TEXT}")))
+}
+
+/// Takes UTF-8, UTF-16 or a Windows code page of our five languages, and gives `\n` for every line end.
+pub fn read(path: &Path) -> Result<String> {
+    text_of(&path.display().to_string(), &read_bytes(path, MOST_MIB)?)
+}
+
+/// The same for all of standard input.
+pub fn read_input() -> Result<String> {
+    let name = "standard input";
+    text_of(name, &read_at_most(name, std::io::stdin().lock(), MOST_MIB)?)
 }
 
 /// Writes UTF-8, making the folder if need be.
@@ -35,7 +57,7 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
 }
 
 /// On failure, the first line that is not UTF-8.
-fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
+pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
     let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     let strictly = |encoding: &'static Encoding, bytes: &[u8]| {
         encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
@@ -44,7 +66,9 @@ fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
         Some((encoding, mark)) => strictly(encoding, &bytes[mark..]),
         None if zeros(1) > bytes.len() / 16 && zeros(1) > zeros(0) => strictly(UTF_16LE, bytes),
         None if zeros(0) > bytes.len() / 16 => strictly(UTF_16BE, bytes),
-        None => strictly(UTF_8, bytes).or_else(|| strictly(SHIFT_JIS, bytes).filter(|text| looks_japanese(text))),
+        None => strictly(UTF_8, bytes)
+            .or_else(|| strictly(SHIFT_JIS, bytes).filter(|text| looks_japanese(text)))
+            .or_else(|| strictly(code_page(bytes)?, bytes)),
     };
     let valid = || std::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
     match text.filter(|text| !text.contains('\0')) {
@@ -53,7 +77,19 @@ fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
     }
 }
 
-/// Latin-1 and damaged UTF-8 often decode as Shift_JIS too, but into lone or rare characters and never into kana.
+/// What Windows saves in where it is set to one of our languages. UTF-8 with a damaged byte is none of them.
+fn code_page(bytes: &[u8]) -> Option<&'static Encoding> {
+    let whole: usize =
+        bytes.utf8_chunks().map(|chunk| chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count()).sum();
+    let broken: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(1 << 20)], bytes.len() <= 1 << 20);
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    ([SHIFT_JIS, WINDOWS_1252, GBK, BIG5, EUC_KR].contains(&guess) && whole < broken).then_some(guess)
+}
+
+/// The detector needs more text than a short Japanese file has. Latin-1 and damaged UTF-8 often decode as
+/// Shift_JIS too, but into lone or rare characters and never into kana.
 fn looks_japanese(text: &str) -> bool {
     let is_kana = |letter: char| ('\u{3040}'..='\u{30ff}').contains(&letter);
     let is_common = |letter: char| {
@@ -84,7 +120,14 @@ mod tests {
     }
 
     #[test]
-    fn another_encoding_is_refused_and_not_garbled() {
-        assert_eq!(decode(b"a = 1\nname = \"avi\xf3n ca\xf1a\""), Err(2));
+    fn other_code_pages_are_read_and_damage_is_refused() {
+        for (encoding, text) in [
+            (WINDOWS_1252, "¿Es un avión pequeño?"),
+            (EUC_KR, "먹을 수 있나요? 아니요"),
+            (GBK, "这个东西可以吃吗？不是"),
+        ] {
+            assert_eq!(decode(&encoding.encode(text).0).as_deref(), Ok(text));
+        }
+        assert_eq!(decode(&["a = 1\nname = \"土俵".as_bytes(), b"\xff\""].concat()), Err(2));
     }
 }

@@ -48,6 +48,10 @@ impl Code {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
         match error {
+            Error::Unavailable(cause) => {
+                tracing::error!(error = cause);
+                Code::Unavailable.because("the database is away; try again in a moment")
+            }
             Error::Usage(reason) => Code::BadRequest.because(reason),
             Error::Failed(reason) => Code::Internal.because(reason),
         }

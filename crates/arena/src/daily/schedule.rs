@@ -9,7 +9,11 @@ use rand::seq::SliceRandom;
 use serde::Serialize;
 
 use super::{Day, Site, calendar::Calendar};
-use crate::{Error, Result, twenty::Bank};
+use crate::{
+    Error, Result,
+    rows::{self, Columns},
+    twenty::Bank,
+};
 
 const PREVIEW_DAYS: i32 = 30;
 const FURTHEST_DAYS_AHEAD: i32 = 36_500;
@@ -119,9 +123,11 @@ impl Planner<'_> {
 }
 
 /// Only with the year first, since 1/2/2027 is two different days.
-fn typed_date(text: &str) -> Result<Date> {
-    let date = Date::strptime("%Y-%m-%d", text.replace(['/', '.'], "-")).ok().filter(|date| date.year() > 1000);
-    date.ok_or_else(|| Error::Usage(format!("{text:?} is not a date like 2027-01-31")))
+fn typed_date(text: &str) -> std::result::Result<Date, String> {
+    let date = Date::strptime("%Y-%m-%d", text.replace(['/', '.', '年', '月'], "-").trim_end_matches('日'))
+        .ok()
+        .filter(|date| date.year() > 1000);
+    date.ok_or_else(|| format!("{text:?} is not a date like 2027-01-31"))
 }
 
 impl Site {
@@ -176,35 +182,27 @@ impl Site {
         .await
     }
 
-    /// Each line is a word for the next open day, or a date, a comma and a word. One bad line and nothing changes.
-    pub async fn import_schedule(&self, text: &str) -> Result<Vec<PlannedDay>> {
-        let text = text.to_owned();
+    /// Each row is a word for the next open day, or a date and a word. One bad row and nothing changes.
+    pub async fn import_schedule(&self, name: &str, table: &[u8]) -> Result<Vec<PlannedDay>> {
+        let columns = Columns { unheaded: &["date", "word"], ..Columns::new(&["word"], &["date"]) };
+        let rows = rows::parse(name, table, columns, |row| {
+            let date = row.narrow("date").ok().map(|typed| typed_date(&typed)).transpose()?;
+            Ok((format!("{name}:{}", row.line), date, row.text("word")?.to_owned()))
+        })?;
         self.replan(move |planner| {
             let (mut next, mut fixed) = (planner.today.number.max(1), HashSet::new());
             next += i32::from(!planner.is_open(planner.calendar.day(next)));
-            for (at, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            for (place, date, word) in rows {
+                let day = date.map_or_else(|| planner.calendar.day(next), |date| planner.calendar.day_on(date));
+                next = day.number + 1;
                 let mut put = || {
-                    let cells = line
-                        .split([',', '\t', ';'])
-                        .map(|cell| cell.trim().trim_matches('"'))
-                        .filter(|cell| !cell.is_empty());
-                    let (day, word) = match cells.collect::<Vec<_>>()[..] {
-                        [] => return Ok(()),
-                        [date, word] if date.eq_ignore_ascii_case("date") && word.eq_ignore_ascii_case("word") => {
-                            return Ok(());
-                        }
-                        [word] => (planner.calendar.day(next), word),
-                        [date, word] => (planner.calendar.day_on(typed_date(date)?), word),
-                        _ => return Err(Error::Usage("write a word, or a date, a comma and a word".into())),
-                    };
                     if fixed.contains(&day.key()) {
                         return Err(Error::Usage(format!("{} has been given a word already", day.date)));
                     }
-                    next = day.number + 1;
-                    let word = planner.bank.require(word)?.to_owned();
+                    let word = planner.bank.require(&word)?.to_owned();
                     planner.put(day, word, &mut fixed)
                 };
-                put().map_err(|error| Error::Usage(format!("line {}: {error}", at + 1)))?;
+                put().map_err(|error| Error::Usage(format!("{place}: {error}")))?;
             }
             Ok(())
         })

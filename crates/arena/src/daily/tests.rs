@@ -89,10 +89,14 @@ async fn a_played_day_keeps_its_word_whatever_the_operator_does() {
     fixture.ask(&player, &game, "first").await;
     assert!(site.swap_days(1, 2).await.is_err());
     assert!(
-        site.import_schedule(&format!("{}\nnothing", before[9])).await.unwrap_err().to_string().starts_with("line 2")
+        site.import_schedule("list", format!("{}\nnothing", before[9]).as_bytes())
+            .await
+            .unwrap_err()
+            .to_string()
+            .starts_with("list:2")
     );
     site.swap_days(3, 4).await.unwrap();
-    site.import_schedule(&format!("{}\n\"2026/10/6\",{},", before[9], before[8])).await.unwrap();
+    site.import_schedule("list", format!("{}\n\"2026/10/6\",{},", before[9], before[8]).as_bytes()).await.unwrap();
     assert_eq!(fixture.words().await[..10], [0, 9, 3, 2, 4, 8, 6, 7, 5, 1].map(|day| before[day].clone()));
     site.arena.remove_words(&[before[0].clone(), before[4].clone()]).await.unwrap();
     let after = fixture.words().await;

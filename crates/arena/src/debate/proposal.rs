@@ -10,7 +10,7 @@ use super::Staged;
 use crate::{
     Arena, Error, Result,
     models::Roster,
-    rows,
+    rows::{self, Columns, Row},
     run::{Game, Proposal, RunPlan, Setup},
 };
 
@@ -36,12 +36,24 @@ pub struct DebateRequest {
 }
 
 #[derive(Deserialize)]
-struct KnownDebate {
-    motion: String,
-    #[serde(default)]
-    context: Option<String>,
-    turns: Vec<Speech>,
-    winner: Winner,
+struct KnownTurn {
+    side: String,
+    text: String,
+}
+
+fn known_debate(row: &Row) -> std::result::Result<Staged, String> {
+    let speech = |KnownTurn { side, text }| {
+        Ok(Speech { side: rows::label_in(&side, &[("pro", Side::Pro), ("con", Side::Con)])?, text })
+    };
+    let given = row
+        .json::<Vec<KnownTurn>>("turns")?
+        .into_iter()
+        .map(speech)
+        .collect::<std::result::Result<Vec<_>, String>>()?;
+    let opener = given.first().ok_or("the debate has no turns")?.side;
+    let (motion, context) = (row.text("motion")?.into(), row.optional("context").unwrap_or_default().into());
+    let winner = row.label("winner", &[("pro", Winner::Pro), ("con", Winner::Con), ("tie", Winner::Tie)])?;
+    Ok(Staged { terms: Terms { motion, context, opener, given }, known_winner: Some(winner) })
 }
 
 impl Arena {
@@ -87,18 +99,10 @@ impl Arena {
 
     /// A match for each debate in the file, judged under both labellings.
     pub async fn propose_judging(&self, file: &Path, run: &RunTerms) -> Result<Proposal> {
-        let setups = rows::read(file, |KnownDebate { motion, context, turns, winner }| {
-            let opener = turns.first().ok_or("the debate has no turns")?.side;
-            let staged = Staged {
-                terms: Terms { motion, context: context.unwrap_or_default(), opener, given: turns },
-                known_winner: Some(winner),
-            };
+        let setups = rows::read_some(file, Columns::new(&["motion", "turns", "winner"], &["context"]), |row| {
             let seats = (0..run.judges.len()).map(|judge| (judge_seat(judge), judge)).collect();
-            Ok(Setup { seats, terms: serde_json::json!(staged) })
+            Ok(Setup { seats, terms: serde_json::json!(known_debate(row)?) })
         })?;
-        if setups.is_empty() {
-            return Err(Error::Usage(format!("{} has no debates", file.display())));
-        }
         let prompts = Prompts::shipped(run.lang);
         let settings =
             DebateSettings { rounds: 0, max_tokens: 300, judges: run.judges.len(), checks_labels: true, prompts };

@@ -11,7 +11,7 @@ use dohyo_stats::Rate;
 use dohyo_twenty::{
     Answer, Calibration, Example, Observation, Outcome, Question, Scores, Word, calibrate, shipped_examples,
 };
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use super::{Answered, Case, Failures, Session};
@@ -57,23 +57,14 @@ pub struct EvalReport {
     pub trials: Vec<Trial>,
 }
 
-#[derive(Deserialize)]
-struct Row {
-    word: String,
-    question: String,
-    label: String,
-    lang: Option<Lang>,
-}
-
 /// The rows of a file, or with none the shipped set.
 pub fn read_examples(path: Option<&Path>) -> Result<Vec<Example>> {
     let Some(path) = path else { return Ok(shipped_examples()) };
-    let examples = rows::read(path, |Row { word, question, label, lang }| {
+    rows::read_some(path, rows::Columns::new(&["word", "question", "label"], &["lang"]), |row| {
+        let (word, question, lang) = (row.text("word")?.to_owned(), row.text("question")?.to_owned(), row.lang()?);
         let written_in = Question::new(&question, lang.unwrap_or(Lang::En)).map_err(|error| error.to_string())?.lang;
-        let word = Some(word).filter(|word| !word.trim().is_empty()).ok_or("the word is empty")?;
-        Ok(Example { word, question, label: label.parse()?, lang: lang.unwrap_or(written_in) })
-    })?;
-    if examples.is_empty() { Err(Error::Usage(format!("{} has no rows", path.display()))) } else { Ok(examples) }
+        Ok(Example { word, question, label: row.answer("label")?, lang: lang.unwrap_or(written_in) })
+    })
 }
 
 fn scores<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> Scores {

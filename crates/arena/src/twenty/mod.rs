@@ -11,6 +11,7 @@ mod preview;
 mod session;
 mod sweep;
 mod upkeep;
+mod word_table;
 mod words;
 
 pub use answerer::{Answered, Source};

@@ -62,8 +62,12 @@ impl Arena {
 
     pub async fn import_pins(&self, path: &Path) -> Result<usize> {
         let bank = self.bank().await?;
-        let pins = rows::read(path, |it: Pin| {
-            checked_pin(&bank, &it.word, &it.question, Some(it.answer)).map_err(|error| error.to_string())
+        let pins = rows::read(path, rows::Columns::new(&["word", "question", "answer"], &["format"]), |row| {
+            if row.optional("format").is_some() {
+                row.json::<FormatOne>("format")?;
+            }
+            let answer = Some(row.answer("answer")?);
+            checked_pin(&bank, row.text("word")?, row.text("question")?, answer).map_err(|error| error.to_string())
         })?;
         let count = pins.len();
         self.store.put_pins(pins).await?;

@@ -33,23 +33,37 @@ fn word_files(path: &Path) -> Result<Vec<PathBuf>> {
     if files.is_empty() { Err(Error::Usage(format!("{} has no .toml files", path.display()))) } else { Ok(files) }
 }
 
+/// The words of one file, each with where it stands. Anything but TOML is a table.
+fn words_in(file: &Path) -> Result<Vec<(String, Word)>> {
+    let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_toml = || text_file::read(file).is_ok_and(|text| text.parse::<toml::Table>().is_ok());
+    if extension == "toml" || (!["csv", "tsv", "xlsx", "jsonl"].contains(&extension.as_str()) && is_toml()) {
+        return Ok(vec![(file.display().to_string(), read_word(file)?)]);
+    }
+    Ok(super::word_table::read(file)?
+        .into_iter()
+        .map(|(line, word)| (format!("{}:{line}", file.display()), word))
+        .collect())
+}
+
 impl Arena {
     /// One bad file and nothing is imported.
     pub async fn import_words(&self, paths: &[PathBuf]) -> Result<Imported> {
         let mut words: Vec<Word> = Vec::new();
-        let mut seen: HashMap<String, (usize, PathBuf)> = HashMap::new();
-        for file in paths.iter().map(|path| word_files(path)).collect::<Result<Vec<_>>>()?.concat() {
-            let word = read_word(&file)?;
+        let mut seen: HashMap<String, (usize, String)> = HashMap::new();
+        let files = paths.iter().map(|path| word_files(path)).collect::<Result<Vec<_>>>()?.concat();
+        for (place, word) in files.iter().map(|file| words_in(file)).collect::<Result<Vec<_>>>()?.into_iter().flatten()
+        {
             match seen.get(word.id()) {
                 Some((at, _)) if words[*at] == word => {}
                 Some((_, other)) => {
-                    let (id, one, other) = (word.id(), file.display(), other.display());
+                    let id = word.id();
                     return Err(Error::Usage(format!(
-                        "{other} and {one} both have the id {id:?}; give one of them another"
+                        "{other} and {place} both have the id {id:?}; give one of them another"
                     )));
                 }
                 None => {
-                    seen.insert(word.id().to_owned(), (words.len(), file));
+                    seen.insert(word.id().to_owned(), (words.len(), place));
                     words.push(word);
                 }
             }
