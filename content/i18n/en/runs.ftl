@@ -32,3 +32,9 @@ person-how-to-type = Enter sends. End a line with a backslash to go on to anothe
 person-too-long = That is about { $tokens } tokens, and the limit is { $limit }. Please shorten it.
 person-form = Answer each question in turn, or paste the whole JSON on one line.
 person-invalid = Please enter: { $allowed }
+person-how-many = { $list }: how many?
+
+worker-waiting = Waiting for matches. Ctrl-C stops.
+worker-stopped = The worker has stopped. Its unfinished matches are back in line.
+backup-written = Wrote { $rows } rows to { $file }
+backup-restored = Restored { $rows } rows from { $file }

@@ -29,3 +29,9 @@ person-how-to-type = Enter で送信します。行末にバックスラッシ�
 person-too-long = 約{ $tokens }トークンあります。上限は{ $limit }トークンなので、短くしてください。
 person-form = 項目ごとに答えるか、JSON 全体を1行で貼り付けてください。
 person-invalid = 入力できる値：{ $allowed }
+person-how-many = { $list } の件数
+
+worker-waiting = 試合を待っています。Ctrl-C で終了します。
+worker-stopped = ワーカーを終了しました。途中の試合は順番待ちに戻しました。
+backup-written = { $rows } 行を { $file } に書き出しました
+backup-restored = { $file } から { $rows } 行を復元しました

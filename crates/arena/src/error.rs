@@ -10,11 +10,17 @@ pub enum Error {
     Usage(String),
     #[error("{0}")]
     Failed(String),
+    /// The database is away, and may be back soon.
+    #[error("{0}")]
+    Unavailable(String),
 }
 
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Error {
-        Error::Failed(error.to_string())
+        match error {
+            StoreError::Unreachable(_) => Error::Unavailable(error.to_string()),
+            _ => Error::Failed(error.to_string()),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod consultant;
 pub mod daily;
+mod database;
 pub mod debate;
 pub mod doctor;
 pub mod document;
@@ -9,6 +10,7 @@ pub mod duel;
 mod error;
 mod gate;
 mod ids;
+pub mod league;
 pub mod models;
 mod phrases;
 mod pocket;
@@ -41,6 +43,7 @@ pub struct Arena {
     store: Store,
     http: Http,
     bank: Arc<tokio::sync::Mutex<Option<Arc<twenty::Bank>>>>,
+    loaded: Arc<models::Loaded>,
 }
 
 impl Arena {
@@ -49,24 +52,14 @@ impl Arena {
         std::fs::create_dir_all(home)
             .map_err(|error| Error::Usage(format!("cannot use {} as the home folder: {error}", home.display())))?;
         let settings = Settings::load(home)?.into();
-        let file = match database {
-            None => home.join("dohyo.db"),
-            Some(url) => match url.strip_prefix("sqlite:") {
-                Some(path) => PathBuf::from(path.strip_prefix("//").unwrap_or(path)),
-                // The URL is not repeated: it may hold a password.
-                None => {
-                    return Err(Error::Usage("--database takes sqlite:PATH; this version has no PostgreSQL".into()));
-                }
-            },
-        };
-        let store =
-            Store::open_sqlite(&file).await.map_err(|error| Error::Failed(format!("{}: {error}", file.display())))?;
+        let store = database::open(home, database).await?;
         Ok(Arena {
             home: home.to_owned(),
             settings,
             store,
             http: Http::for_calls().map_err(Error::Failed)?,
             bank: Arc::default(),
+            loaded: Arc::default(),
         })
     }
 

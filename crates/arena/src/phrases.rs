@@ -15,8 +15,8 @@ macro_rules! files {
 
 fn files(lang: Lang) -> &'static [&'static str] {
     match lang {
-        Lang::Ja => files!("ja": "runs", "duel", "debate", "twenty", "bank"),
-        Lang::En => files!("en": "runs", "duel", "debate", "twenty", "bank"),
+        Lang::Ja => files!("ja": "runs", "duel", "debate", "twenty", "bank", "league"),
+        Lang::En => files!("en": "runs", "duel", "debate", "twenty", "bank", "league"),
         Lang::Es => files!("es": "twenty"),
         Lang::Zh => files!("zh": "twenty"),
         Lang::Ko => files!("ko": "twenty"),
@@ -70,6 +70,11 @@ impl Phrases {
     pub fn name(self, kind: &str, value: impl serde::Serialize) -> String {
         let value = serde_json::to_value(value).unwrap_or_default();
         self.say(&format!("{kind}-{}", value.as_str().unwrap_or_default()))
+    }
+
+    /// A table's header, from phrases such as `league-column-turn`.
+    pub fn columns(self, kind: &str, names: &[&str]) -> Vec<String> {
+        names.iter().map(|name| self.say(&format!("{kind}-column-{name}"))).collect()
     }
 
     /// Short enough for a table: a fixed reply goes by its name.

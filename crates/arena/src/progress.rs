@@ -17,6 +17,7 @@ pub enum Progress<'a> {
     /// Play begins or resumes.
     Started {
         run: &'a str,
+        seats_a_person: bool,
     },
     /// A seat is asked for the move with this number.
     Asking {

@@ -11,6 +11,7 @@ use crate::{
     debate::DebateReport,
     document::Document,
     duel::DuelReport,
+    league::LeagueReport,
     run::{Game, RunSummary, Selection},
     text_file,
     twenty::{GuessingReport, GuessingSettings},
@@ -25,6 +26,7 @@ pub enum Report {
     Duel(DuelReport),
     Debate(DebateReport),
     Twenty(GuessingReport),
+    League(LeagueReport),
 }
 
 impl Report {
@@ -33,6 +35,7 @@ impl Report {
             Report::Duel(report) => &report.summary,
             Report::Debate(report) => &report.summary,
             Report::Twenty(report) => &report.summary,
+            Report::League(report) => &report.summary,
         }
     }
 }
@@ -64,6 +67,7 @@ impl Arena {
             Game::Duel(_) => Report::Duel(self.duel_report(selection).await?),
             Game::Debate(settings) => Report::Debate(self.debate_report(selection, settings).await?),
             Game::Twenty(settings) => Report::Twenty(self.guessing_report(selection, settings).await?),
+            Game::League(run) => Report::League(self.league_report(selection, run).await?),
         })
     }
 
@@ -72,6 +76,7 @@ impl Arena {
             Report::Duel(report) => self.tell_duel_report(selection, report, phrases)?,
             Report::Debate(report) => report.tell(phrases),
             Report::Twenty(report) => Document(report.games.iter().flat_map(|game| game.tell(phrases).0).collect()),
+            Report::League(report) => report.tell(phrases),
         };
         document.append(self.tell_run(&report.summary().listing, phrases));
         Ok(document)
@@ -98,6 +103,11 @@ impl Arena {
                 games.iter().for_each(|game| document.append(game.tell(phrases)));
                 json!(games)
             }
+            Game::League(run) => {
+                let account = self.league_source(selection, run).await?.1.account(phrases);
+                document = account.tell(|_| true, phrases);
+                json!([account])
+            }
         };
         if document.0.is_empty() {
             document = self.tell_run(&self.listing(selection).await?, phrases);
@@ -118,6 +128,11 @@ impl Arena {
                 Ok(folders)
             }
             Game::Twenty(settings) => self.export_guessing(selection, settings, to, phrases).await,
+            Game::League(run) => {
+                let (id, source) = self.league_source(selection, run).await?;
+                let exported = source.exported(json!(self.paid_calls(&id).await?), phrases);
+                Ok(vec![exported.write(to.join(&source.played.record.label))?])
+            }
         }
     }
 

@@ -10,7 +10,7 @@ pub use settings::{DebateSettings, Prompts, Side, Speech, Terms};
 
 /// The names of a debate's steps in the journal.
 pub mod step {
-    pub const SPEECH: &str = "speech";
+    pub use dohyo_game::SPEECH;
     pub const VERDICT: &str = "verdict";
     /// The same judge again, with the labels A and B changed round.
     pub const SWAPPED_VERDICT: &str = "swapped_verdict";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{debate, doctor, duel, runs, serve, twenty};
+use crate::commands::{database, debate, doctor, duel, league, runs, serve, twenty};
 
 #[derive(Debug, Parser)]
 #[command(name = "dohyo", version, about, after_help = EXIT_STATUSES)]
@@ -13,7 +13,7 @@ pub struct Args {
     #[arg(long, global = true, env = "DOHYO_HOME", value_name = "DIR", help_heading = EVERYWHERE)]
     pub home: Option<PathBuf>,
 
-    /// Database to use in place of the one in the home folder
+    /// postgres://… or sqlite:PATH, in place of the one in the home folder
     #[arg(long, global = true, env = "DOHYO_DATABASE", hide_env_values = true, value_name = "URL", help_heading = EVERYWHERE)]
     pub database: Option<String>,
 
@@ -45,6 +45,8 @@ pub enum Command {
     Debate(debate::Debate),
     /// Measure a judge on debates whose winners are known
     Judge(debate::Judge),
+    /// A debate league whose rules, records and lessons live in git
+    League(league::LeagueCommand),
     /// Twenty questions: play, and look after the words and the answerer
     #[command(subcommand)]
     Twenty(twenty::Twenty),
@@ -62,4 +64,12 @@ pub enum Command {
     Export(runs::Export),
     /// Check settings, keys and prices, and that models answer
     Doctor(doctor::Doctor),
+    /// Play the matches of any run in the database, until stopped
+    Worker(database::Worker),
+    /// Copy the whole database to a file, even while it is in use
+    Backup(database::BackupFile),
+    /// Fill an empty database, SQLite or PostgreSQL, from a backup
+    Restore(database::BackupFile),
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }

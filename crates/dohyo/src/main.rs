@@ -29,7 +29,7 @@ async fn main() {
         }
         match error {
             Error::Usage(_) => Exit::BadUsage,
-            Error::Failed(_) => Exit::Failed,
+            Error::Failed(_) | Error::Unavailable(_) => Exit::Failed,
         }
     });
     // Not a return, which would wait for an embedded model to finish a reply that nobody wants any more.

@@ -21,7 +21,7 @@ pub const SPECTATOR: &str = "Spectator";
 
 /// The names of a duel's steps in the journal.
 pub mod step {
-    pub const SPEECH: &str = "speech";
+    pub use dohyo_game::SPEECH;
     pub const VERDICT: &str = "verdict";
     pub const INTERVIEW: &str = "interview";
     pub const FOLLOW_UP: &str = "follow_up";

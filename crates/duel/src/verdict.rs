@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use dohyo_game::{
     Form,
-    reply::{find_object, object_schema},
+    reply::{find_object, object_schema, sketch},
 };
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::DuelSettings;
 
@@ -82,19 +82,7 @@ impl VerdictKind {
         }
     }
 
-    /// The shape in words, for servers that ignore the schema. It holds no values that a model could copy.
     pub(crate) fn example(self, settings: &DuelSettings) -> String {
-        fn sketch(schema: &Value) -> String {
-            if let Some(properties) = schema["properties"].as_object() {
-                let fields: Vec<String> =
-                    properties.iter().map(|(key, value)| format!("{}: {}", json!(key), sketch(value))).collect();
-                return format!("{{{}}}", fields.join(", "));
-            }
-            match (schema["type"].as_str().unwrap_or_default(), schema["enum"].as_array()) {
-                ("string", Some(options)) => options.iter().map(Value::to_string).collect::<Vec<_>>().join(" | "),
-                (kind, _) => kind.to_owned(),
-            }
-        }
         sketch(&self.form(settings).schema)
     }
 

@@ -12,6 +12,6 @@ mod view;
 
 pub use lang::Lang;
 pub use money::Money;
-pub use rules::{Ask, Excused, Forecast, Form, Move, Next, RuleError, Rules, Seat};
+pub use rules::{Ask, Excused, Forecast, Form, Move, Next, RuleError, Rules, SPEECH, Seat};
 pub use template::Templates;
 pub use view::{Message, Role, Utterance, View, hand_over};

@@ -30,6 +30,12 @@ pub fn find_object(text: &str, key: &str) -> Result<Fields, String> {
     }
 }
 
+impl std::fmt::Display for Fields {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Value::Object(self.0.clone()).fmt(f)
+    }
+}
+
 impl Fields {
     pub fn has(&self, key: &str) -> bool {
         self.0.get(key).is_some_and(|value| !value.is_null())
@@ -69,6 +75,26 @@ impl Fields {
         text.map(str::to_owned).ok_or_else(|| format!("`{key}` must be a string"))
     }
 
+    pub fn boolean(&self, key: &str) -> Result<bool, String> {
+        let spelt = || self.choice(key, &[("true", true), ("false", false)]);
+        self.0.get(key).and_then(Value::as_bool).map_or_else(spelt, Ok)
+    }
+
+    /// Text that may have been written as a number or as a list of sentences.
+    pub fn prose(&self, key: &str) -> Result<String, String> {
+        match self.0.get(key) {
+            Some(Value::Number(number)) => Ok(number.to_string()),
+            _ => self.texts(key).map(|sentences| sentences.join(" ")).or_else(|_| self.text(key)),
+        }
+    }
+
+    /// A list that is left out is empty.
+    pub fn objects(&self, key: &str) -> Result<Vec<Fields>, String> {
+        let list = self.0.get(key).filter(|_| self.has(key)).cloned().unwrap_or(Value::Array(Vec::new()));
+        let objects: Vec<_> = serde_json::from_value(list).map_err(|_| format!("`{key}` must be a list of objects"))?;
+        Ok(objects.into_iter().map(Fields).collect())
+    }
+
     pub fn texts(&self, key: &str) -> Result<Vec<String>, String> {
         let texts = self.0.get(key).and_then(|list| serde_json::from_value(list.clone()).ok());
         texts.ok_or_else(|| format!("`{key}` must be a list of strings"))
@@ -85,6 +111,19 @@ pub fn object_schema<K: Into<String>>(properties: impl IntoIterator<Item = (K, V
     let properties: Map<String, Value> = properties.into_iter().map(|(key, value)| (key.into(), value)).collect();
     let required: Vec<&String> = properties.keys().collect();
     serde_json::json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}
+
+/// A schema's shape in words, for servers that ignore it. It holds no values that a model could copy.
+pub fn sketch(schema: &Value) -> String {
+    if let Some(properties) = schema["properties"].as_object() {
+        let field = |(key, value): (&String, &Value)| format!("{}: {}", Value::from(key.as_str()), sketch(value));
+        return format!("{{{}}}", properties.iter().map(field).collect::<Vec<_>>().join(", "));
+    }
+    match (schema["type"].as_str().unwrap_or_default(), schema["enum"].as_array()) {
+        ("string", Some(options)) => options.iter().map(Value::to_string).collect::<Vec<_>>().join(" | "),
+        ("array", _) => format!("[{}, …]", sketch(&schema["items"])),
+        (kind, _) => kind.to_owned(),
+    }
 }
 
 #[cfg(test)]

@@ -64,6 +64,10 @@ fn restate_ranges(schema: &mut Value) {
             fields.insert("enum".into(), (lowest..=highest).collect());
         }
     }
+    if let Some(most) = fields.get("maxItems").and_then(Value::as_u64) {
+        fields.shift_remove("maxItems");
+        fields.insert("description".into(), format!("At most {most} items").into());
+    }
     fields.values_mut().for_each(restate_ranges);
 }
 

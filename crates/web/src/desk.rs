@@ -166,7 +166,7 @@ struct Text {
 /// Each line is a word, or a date, a comma and a word.
 #[utoipa::path(post, path = "/api/desk/schedule/import", tag = "desk", request_body = Text, responses((status = OK, body = Object)))]
 async fn import_schedule(State(app): State<Shared>, Body(Text { text, .. }): Body<Text>) -> Reply {
-    reply(json!({"days": app.site().import_schedule(&text).await?}))
+    reply(json!({"days": app.site().import_schedule("schedule", text.as_bytes()).await?}))
 }
 
 /// Finds words.

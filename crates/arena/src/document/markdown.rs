@@ -4,7 +4,7 @@ use super::{Block, Document, without_controls};
 
 impl Document {
     pub fn markdown(&self) -> String {
-        self.0.iter().map(|block| render(block) + "\n").collect::<Vec<_>>().join("\n")
+        self.0.iter().map(render).filter(|text| !text.is_empty()).map(|text| text + "\n").collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -12,6 +12,25 @@ fn render(block: &Block) -> String {
     match block {
         Block::Title(text) => format!("# {}", inline(text)),
         Block::Heading(text) => format!("## {}", inline(text)),
+        Block::Subheading(text) => format!("### {}", inline(text)),
+        Block::Turn { number, label, text } => {
+            render(&Block::Quote { label: format!("[{number}] {label}"), text: text.clone() })
+        }
+        Block::Diff(diff) => {
+            let fence = "`".repeat(diff.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+            format!("{fence}diff\n{}\n{fence}", without_controls(diff).trim_end_matches('\n'))
+        }
+        Block::Links(links) => {
+            links.iter().map(|(text, file)| format!("- [{}]({file})", inline(text))).collect::<Vec<_>>().join("\n")
+        }
+        Block::Chart(_) => String::new(),
+        Block::Folded { summary, body } => {
+            format!(
+                "<details>\n<summary>{}</summary>\n\n{}\n</details>",
+                super::html::escaped(summary).replace('\n', " "),
+                body.markdown()
+            )
+        }
         Block::Paragraph(text) => inline(text),
         Block::Note(text) => format!("*{}*", inline(text)),
         Block::List(items) => items.iter().map(|item| format!("- {}", inline(item))).collect::<Vec<_>>().join("\n"),

@@ -1,13 +1,18 @@
 //! A report before it is given a format. Every string in it is plain text, whoever wrote it.
 
+mod chart;
+mod html;
 mod markdown;
 
+pub use chart::{Chart, Plot, Span};
 use dohyo_stats::Rate;
+pub use html::said_html;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Block {
     Title(String),
     Heading(String),
+    Subheading(String),
     Paragraph(String),
     /// A caveat, set apart from the findings.
     Note(String),
@@ -18,6 +23,23 @@ pub enum Block {
     Quote {
         label: String,
         text: String,
+    },
+    /// A speech that others cite by its number.
+    Turn {
+        number: usize,
+        label: String,
+        text: String,
+    },
+    /// In unified format.
+    Diff(String),
+    /// Each text, and a file of ours beside the document.
+    Links(Vec<(String, String)>),
+    /// Shown in HTML alone.
+    Chart(Chart),
+    /// Closed at first, where the format allows.
+    Folded {
+        summary: String,
+        body: Document,
     },
 }
 
@@ -35,9 +57,29 @@ impl Document {
         self.add(Block::Quote { label: label.into(), text: text.into() });
     }
 
+    /// A table with no rows is left out.
+    pub fn table(&mut self, header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) {
+        let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
+        self.0.extend((rows.len() > 1).then_some(Block::Table(rows)));
+    }
+
+    pub fn fold(&mut self, summary: String, body: Document) {
+        self.0.extend((!body.0.is_empty()).then_some(Block::Folded { summary, body }));
+    }
+
     pub fn append(&mut self, other: Document) {
         self.0.extend(other.0);
     }
+}
+
+/// On one line, and about as wide as `most` Latin letters at most.
+pub fn shortened(text: &str, most: usize) -> String {
+    let (line, mut width) = (text.split_whitespace().collect::<Vec<_>>().join(" "), 0);
+    let is_too_far = |(_, letter): &(usize, char)| {
+        width += if *letter < '\u{2e80}' { 1 } else { 2 };
+        width > most
+    };
+    line.char_indices().find(is_too_far).map_or(line.clone(), |(at, _)| format!("{}…", &line[..at]))
 }
 
 pub fn percent(share: f64) -> String {

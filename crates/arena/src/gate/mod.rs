@@ -5,7 +5,10 @@ mod learned;
 mod record;
 
 use std::{
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -94,6 +97,7 @@ pub(crate) struct Gate {
     pub audience: Audience,
     closing: CancellationToken,
     closed_because: Mutex<Option<String>>,
+    was_overbilled: AtomicBool,
     learned: Mutex<Learned>,
 }
 
@@ -103,6 +107,7 @@ impl Gate {
             closing: audience.interrupt.child_token(),
             audience: audience.clone(),
             closed_because: Mutex::default(),
+            was_overbilled: AtomicBool::new(false),
             learned: Mutex::new(learned),
         }
     }
@@ -116,6 +121,11 @@ impl Gate {
     pub(crate) fn closed_because(&self) -> Option<String> {
         let reason = self.closed_because.lock().unwrap_or_else(PoisonError::into_inner).clone();
         reason.or_else(|| self.closing.is_cancelled().then(|| "interrupted".into()))
+    }
+
+    /// Whether a bill passed its reservation. Every process of the run has the same wrong price.
+    pub(crate) fn was_overbilled(&self) -> bool {
+        self.was_overbilled.load(Relaxed)
     }
 
     pub(crate) fn learned(&self) -> MutexGuard<'_, Learned> {
@@ -281,6 +291,7 @@ impl Gate {
             }
         };
         if charge > reserved {
+            self.was_overbilled.store(true, Relaxed);
             self.learned().raise_reservations(who, charge, tokens);
             let [charge, reserved] = [charge, reserved].map(Money::rounded);
             self.close(format!(

@@ -1,11 +1,52 @@
 //! Makes the client for a contestant: reads its key, or loads it into memory.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use dohyo_models::{ApiKey, ChatModel, Endpoint, Tuning};
 
 use super::{Backing, Contestant};
 use crate::{Arena, Audience, Error, Result};
+
+/// Two players and a judge.
+const KEPT_LOADED: usize = 3;
+
+/// The embedded models last used, so that a server or worker does not load one again for every run or reply.
+#[derive(Default)]
+pub(crate) struct Loaded(tokio::sync::Mutex<Vec<(Contestant, Arc<dyn ChatModel>)>>);
+
+impl std::fmt::Debug for Loaded {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Loaded")
+    }
+}
+
+impl Loaded {
+    async fn get(&self, who: &Contestant, model: &str, audience: &Audience) -> Result<Arc<dyn ChatModel>> {
+        let mut loaded = self.0.lock().await;
+        let client = match loaded.iter().position(|(other, _)| other == who) {
+            Some(at) => loaded.remove(at).1,
+            None => load_local(model, &who.tuning, audience).await?,
+        };
+        loaded.insert(0, (who.clone(), client.clone()));
+        loaded.truncate(KEPT_LOADED);
+        Ok(client)
+    }
+}
+
+/// Whether this machine can open a connection to a provider. Behind a proxy that cannot be told, and is assumed.
+pub(crate) async fn check_reach(endpoint: &Endpoint) -> Result<()> {
+    let Ok(url) = url::Url::parse(&endpoint.base_url) else { return Ok(()) };
+    let (host, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or(443));
+    let variables = [format!("{}_proxy", url.scheme()), "all_proxy".into()];
+    let is_set = |name: &String| std::env::var_os(name).or_else(|| std::env::var_os(name.to_uppercase())).is_some();
+    if variables.iter().any(is_set) && !["localhost", "127.0.0.1", "[::1]"].contains(&host) {
+        return Ok(());
+    }
+    match tokio::time::timeout(Duration::from_secs(5), tokio::net::TcpStream::connect(format!("{host}:{port}"))).await {
+        Ok(Ok(_)) => Ok(()),
+        _ => Err(Error::Failed(format!("{host}:{port} cannot be reached from here"))),
+    }
+}
 
 /// The key for an endpoint, from the environment. `None` if it needs none.
 pub(crate) fn key_for(endpoint: &Endpoint, needed_by: &str) -> Result<Option<ApiKey>> {
@@ -25,7 +66,7 @@ pub(crate) async fn connect_chat(arena: &Arena, who: &Contestant, audience: &Aud
                 dohyo_models::chat_client(&arena.http, endpoint, key_for(endpoint, &who.name)?, model, &who.tuning);
             client.ok_or_else(|| Error::Usage(format!("{} is a decision model, which cannot talk", who.name)))
         }
-        Backing::Local { model } => load_local(model, &who.tuning, audience).await,
+        Backing::Local { model } => arena.loaded.get(who, model, audience).await,
         Backing::Embedded => Err(Error::Usage(format!("{} cannot talk", who.name))),
         Backing::Person => audience.person.clone().ok_or_else(|| Error::Usage("no person can take a seat here".into())),
     }

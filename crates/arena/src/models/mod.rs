@@ -6,12 +6,15 @@ mod family;
 mod price_list;
 mod roster;
 
-pub(crate) use connect::{connect_chat, key_for};
+pub(crate) use connect::{Loaded, check_reach, connect_chat, key_for};
 pub use contestant::{Backing, Contestant};
 pub(crate) use roster::Roster;
 
 /// The name that seats a person.
 pub const HUMAN: &str = "human";
+
+/// The name of a league's seat whose replies are pasted in from a chat window.
+pub const CHAT: &str = "chat";
 
 /// The name of the embedded answerer.
 pub const EMBEDDED: &str = "local";

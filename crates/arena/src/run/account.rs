@@ -23,7 +23,7 @@ impl Arena {
             facts.extend(
                 listing.stop_reason.iter().map(|reason| phrases.fill("run-stopped", json!({"reason": reason}))),
             );
-            facts.push(phrases.fill("run-resume", json!({"run": run})));
+            facts.extend((listing.game != "league").then(|| phrases.fill("run-resume", json!({"run": run}))));
         }
         Document(vec![Block::Heading(phrases.fill("run-title", json!({"run": run}))), Block::List(facts)])
     }

@@ -3,17 +3,26 @@
 mod account;
 mod plan;
 mod presence;
+mod reply;
 mod runner;
 mod summary;
 mod table;
+mod worker;
+
+use std::sync::Arc;
 
 use dohyo_game::Money;
 use dohyo_store::{NewMatch, StoredMatch, StoredRun};
 pub use plan::{Estimate, Game, Proposal, RunPlan, Setup};
-pub(crate) use runner::Runner;
+pub(crate) use reply::check_reply;
+pub(crate) use runner::{Duty, Runner};
 pub use summary::{RunListing, RunStatus, RunSummary, VerdictCounts};
 
-use crate::{Arena, Audience, Error, Result, ids::random_id};
+use crate::{
+    Arena, Audience, Error, Result,
+    ids::random_id,
+    league::{League, ResumeRequest},
+};
 
 pub const DEFAULT_CAP: Money = Money::from_whole_dollars(5);
 
@@ -75,29 +84,116 @@ impl Arena {
         Ok(matches)
     }
 
+    /// Whether a living process is playing any match of the run.
+    pub async fn is_playing(&self, run: &str) -> Result<bool> {
+        Ok(self.store.holders(run).await?.iter().any(|holder| !presence::is_dead(&self.home, holder)))
+    }
+
+    /// Takes back the matches of a run's dead processes.
+    pub(crate) async fn reclaim(&self, run: &str) -> Result<()> {
+        for holder in self.store.holders(run).await?.iter().filter(|holder| presence::is_dead(&self.home, holder)) {
+            self.store.revoke_leases(run, &holder.owner).await?;
+        }
+        Ok(())
+    }
+
+    /// Stores a proposed run. Keys and models come first, so that a run that cannot begin leaves nothing behind.
+    pub async fn begin(&self, proposal: Proposal, audience: &Audience) -> Result<Sitting> {
+        let id = random_id("run", 8);
+        let runner = Runner::connect(self, &id, proposal.plan.clone(), Default::default(), audience).await?;
+        self.store.create_run(&id, &proposal.plan, proposal.cap, new_matches(&proposal.setups)?).await?;
+        Ok(Sitting { arena: self.clone(), run: id, runner: Some(runner), league: None })
+    }
+
+    /// Puts a run's unfinished matches back in line. `cap` is its new total.
+    pub async fn reopen(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<Sitting> {
+        let Game::League(run) = &selection.plan.game else {
+            return self.reopen_as_planned(selection, cap, audience).await;
+        };
+        // Its repository may be ahead of the database.
+        let request = ResumeRequest { id: Some(run.record.clone()), cap, ..ResumeRequest::default() };
+        let resumed = self.league(&run.repository, audience.watcher.clone()).await?.resume(&request, audience).await?;
+        Ok(resumed.unwrap_or(Sitting {
+            arena: self.clone(),
+            run: selection.run_id().to_owned(),
+            runner: None,
+            league: None,
+        }))
+    }
+
+    pub(crate) async fn reopen_as_planned(
+        &self,
+        selection: &Selection,
+        cap: Option<Money>,
+        audience: &Audience,
+    ) -> Result<Sitting> {
+        let (run, counts) = (selection.run_id(), self.store.match_counts(selection.run_id()).await?);
+        let is_unfinished = counts.complete < counts.planned;
+        let runner = if is_unfinished { Some(Runner::reconnect(self, selection, audience).await?) } else { None };
+        // Further interviews are paid from a complete run's cap.
+        if is_unfinished || cap.is_some() {
+            self.store.reopen_run(run, cap).await?;
+        }
+        Ok(Sitting { arena: self.clone(), run: run.to_owned(), runner, league: None })
+    }
+
     /// Plays a proposed run until it is complete or has to stop.
     pub async fn start(&self, proposal: Proposal, audience: &Audience) -> Result<Selection> {
-        let id = random_id("run", 8);
-        // Keys and models come first, so that a run that cannot begin leaves nothing behind.
-        let runner = Runner::connect(self, &id, proposal.plan.clone(), Default::default(), audience).await?;
-        let new = |setup: &Setup| Ok(NewMatch { id: random_id("match", 10), setup: serde_json::to_value(setup)? });
-        let matches = proposal.setups.iter().map(new).collect::<Result<_>>()?;
-        self.store.create_run(&id, &proposal.plan, proposal.cap, matches).await?;
-        runner.play().await?;
-        self.select(Some(&id)).await
+        self.begin(proposal, audience).await?.play().await
     }
 
     /// Goes on with a run as it was planned. `cap` is its new total.
     pub async fn resume(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<Selection> {
-        let counts = self.store.match_counts(selection.run_id()).await?;
-        if counts.complete < counts.planned {
-            let runner = Runner::reconnect(self, selection, audience).await?;
-            self.store.reopen_run(selection.run_id(), cap).await?;
-            runner.play().await?;
-        } else if cap.is_some() {
-            // Further interviews are paid from it.
-            self.store.reopen_run(selection.run_id(), cap).await?;
-        }
-        self.select(Some(selection.run_id())).await
+        self.reopen(selection, cap, audience).await?.play().await
+    }
+
+    /// Every process that is playing the run lets its calls in flight finish, and starts no more.
+    pub async fn stop(&self, run: &str, reason: &str) -> Result<()> {
+        Ok(self.store.stop_run(run, reason).await?)
+    }
+
+    pub async fn publish(&self, run: &str, is_published: bool) -> Result<()> {
+        Ok(self.store.publish_run(run, is_published).await?)
+    }
+}
+
+pub(crate) fn new_matches(setups: &[Setup]) -> Result<Vec<NewMatch>> {
+    setups
+        .iter()
+        .map(|setup| Ok(NewMatch { id: random_id("match", 10), setup: serde_json::to_value(setup)? }))
+        .collect()
+}
+
+/// A stored run with its models connected, ready to be played.
+pub struct Sitting {
+    arena: Arena,
+    run: String,
+    runner: Option<Arc<Runner>>,
+    league: Option<League>,
+}
+
+impl Sitting {
+    pub fn run_id(&self) -> &str {
+        &self.run
+    }
+
+    pub(crate) fn kept_in(self, league: League) -> Sitting {
+        Sitting { league: Some(league), ..self }
+    }
+
+    /// Plays until the run is complete, waits for someone elsewhere, or has to stop.
+    pub async fn play(self) -> Result<Selection> {
+        let played = match self.runner {
+            Some(runner) => runner.play(Duty::Lead).await,
+            None => Ok(()),
+        };
+        let kept = match &self.league {
+            Some(league) => league.keep(&self.run).await,
+            None => Ok(()),
+        };
+        let advice =
+            |error| Error::Failed(format!("{error}. What was stored is kept; go on with `dohyo resume {}`", self.run));
+        played.and(kept).map_err(advice)?;
+        self.arena.select(Some(&self.run)).await
     }
 }

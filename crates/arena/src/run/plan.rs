@@ -5,9 +5,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use dohyo_debate::DebateSettings;
 use dohyo_duel::{Duel, DuelSettings, Player, Script};
 use dohyo_game::{Forecast, Money, RuleError, Rules, Seat, toml_file::FormatOne};
+use dohyo_league::{LeagueMatch, MatchRecord};
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, gate::Learned, models::Contestant, twenty::GuessingSettings};
+use crate::{Result, gate::Learned, league::LeagueRun, models::Contestant, twenty::GuessingSettings};
 
 /// The games, each with the settings that all its matches share.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,6 +17,7 @@ pub enum Game {
     Duel(DuelSettings),
     Debate(DebateSettings),
     Twenty(GuessingSettings),
+    League(LeagueRun),
 }
 
 /// Makes the rules of one match.
@@ -27,6 +29,7 @@ impl Game {
             Game::Duel(_) => "duel",
             Game::Debate(_) => "debate",
             Game::Twenty(_) => "twenty",
+            Game::League(_) => "league",
         }
     }
 
@@ -43,6 +46,9 @@ impl Game {
             Game::Twenty(settings) => {
                 let rules = settings.rules();
                 Ok(Box::new(move |_| Ok(Box::new(rules.clone()))))
+            }
+            Game::League(_) => {
+                Ok(Box::new(|setup| Ok(Box::new(LeagueMatch::new(setup.terms::<MatchRecord>()?.terms)?))))
             }
         }
     }

@@ -6,7 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use dohyo_store::Holder;
+
 use crate::{Error, Result, ids::random_id};
+
+const FOLDER: &str = "processes";
+
+/// Of a process of another machine or home, nothing is known until its leases run out.
+pub(super) fn is_dead(home: &Path, holder: &Holder) -> bool {
+    holder.expired || File::open(home.join(FOLDER).join(&holder.owner)).is_ok_and(|file| file.try_lock().is_ok())
+}
 
 #[derive(Debug)]
 pub(super) struct Presence {
@@ -17,17 +26,12 @@ pub(super) struct Presence {
 
 impl Presence {
     pub(super) fn announce(home: &Path) -> Result<Presence> {
-        let (name, folder) = (random_id("process", 12), home.join("processes"));
+        let (name, folder) = (random_id("process", 12), home.join(FOLDER));
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(&name)));
         let lock = lock.map_err(|error| Error::Failed(format!("cannot write to {}: {error}", folder.display())))?;
         // Where locks are not supported, nobody can take this one either, and leases simply expire.
         let _ = lock.lock();
         Ok(Presence { name, folder, _lock: lock })
-    }
-
-    /// False also for a process of another machine or home, about which nothing can be known here.
-    pub(super) fn knows_dead(&self, other: &str) -> bool {
-        File::open(self.folder.join(other)).is_ok_and(|file| file.try_lock().is_ok())
     }
 
     pub(super) fn forget(&self, other: &str) {

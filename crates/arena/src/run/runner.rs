@@ -1,29 +1,35 @@
 //! Keeps as many matches going as the concurrency and the cap allow.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use dohyo_game::Money;
 use dohyo_models::ChatModel;
-use dohyo_store::{Admission, Store, StoredMatch};
+use dohyo_store::{Admission, MatchState, Store};
 use futures::future::try_join_all;
 use tokio::{task::JoinSet, time::MissedTickBehavior};
 
 use super::{
     Game, RunPlan, Selection,
     plan::Rulebook,
-    presence::Presence,
+    presence::{Presence, is_dead},
     table::{Ending, Table},
 };
 use crate::{
     Arena, Audience, Error, Progress, Result,
     gate::{Gate, Learned},
-    models::{Backing, connect_chat, key_for},
+    models::{Backing, CHAT, connect_chat, key_for},
     twenty::Answerer,
 };
 
 pub(super) const LEASE_TERM: Duration = Duration::from_secs(20);
 const RENEW_EVERY: Duration = Duration::from_secs(5);
 const LOOK_EVERY: Duration = Duration::from_millis(500);
+
+/// How long a run waits for a database that has gone away.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(60);
 
 /// When this many matches fail with none finishing, the cause is not theirs, and starting more would only spend.
 const FAILURES_IN_A_ROW: u32 = 3;
@@ -33,6 +39,17 @@ pub(super) enum Client {
     Chat(Arc<dyn ChatModel>),
     /// Works backstage: it knows the secret, and is shown no view.
     Answerer(Arc<Answerer>),
+    /// A person who is not here, and replies from a browser or by `league submit`.
+    Elsewhere,
+}
+
+/// Whether a process answers for a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Duty {
+    /// Whatever stops it stops the run.
+    Lead,
+    /// Its own troubles, such as a refused key or a shutdown, leave the run to the others.
+    Help,
 }
 
 pub(crate) struct Runner {
@@ -57,7 +74,7 @@ struct Obstacles {
 }
 
 impl Runner {
-    pub(super) async fn connect(
+    pub(crate) async fn connect(
         arena: &Arena,
         run: &str,
         plan: RunPlan,
@@ -77,6 +94,7 @@ impl Runner {
                     Client::Answerer(Arc::new(Answerer::connect(arena, who.clone(), audience).await?))
                 }
                 Some(model) => model,
+                None if who.is_person() && (audience.person.is_none() || who.name == CHAT) => Client::Elsewhere,
                 None => Client::Chat(connect_chat(arena, who, audience).await?),
             });
         }
@@ -105,9 +123,12 @@ impl Runner {
         Runner::connect(arena, selection.run_id(), plan, learned, audience).await
     }
 
-    /// Plays until the run is complete or has to stop, and records why it did.
-    pub(super) async fn play(self: Arc<Runner>) -> Result<()> {
-        self.gate.audience.watcher.see(Progress::Started { run: &self.run });
+    /// Plays until the run is complete, waits for someone elsewhere, or has to stop, and records why it did.
+    pub(crate) async fn play(self: Arc<Runner>, duty: Duty) -> Result<()> {
+        self.gate
+            .audience
+            .watcher
+            .see(Progress::Started { run: &self.run, seats_a_person: self.plan.seats_a_person() });
         let mut tables = JoinSet::new();
         let outcome = self.keeping_leases(self.keep_tables_full(&mut tables)).await;
         if let Err(error) = &outcome {
@@ -118,14 +139,26 @@ impl Runner {
         self.gate.audience.watcher.see(Progress::Finished);
         let obstacles = outcome?;
         let counts = self.store.match_counts(&self.run).await?;
+        if counts.complete == counts.planned {
+            return Ok(());
+        }
         let over_cap = obstacles.unaffordable.map(|worst| {
             format!("what is left of the cap cannot pay for the next match, whose worst case is {}", worst.rounded())
         });
-        let reason = self.gate.closed_because().or(over_cap).or(obstacles.last_failure);
-        Ok(self
-            .store
-            .set_stop_reason(&self.run, reason.as_deref().filter(|_| counts.complete < counts.planned))
-            .await?)
+        let (closed, has_given_up) = (self.gate.closed_because(), obstacles.failures_in_a_row >= FAILURES_IN_A_ROW);
+        if duty == Duty::Help && !self.gate.was_overbilled() && (closed.is_some() || has_given_up || over_cap.is_none())
+        {
+            return closed.or(obstacles.last_failure).map_or(Ok(()), |reason| Err(Error::Failed(reason)));
+        }
+        let mut reason = closed.or(over_cap).or(obstacles.last_failure);
+        if reason.is_none() && counts.waiting == 0 {
+            let matches = self.store.matches(&self.run).await?;
+            reason = matches.into_iter().find(|it| it.state == MatchState::Failed).and_then(|it| it.reason);
+        }
+        match reason {
+            Some(reason) => Ok(self.store.stop_run(&self.run, &reason).await?),
+            None => Ok(()),
+        }
     }
 
     /// Renews this process's leases for as long as `work` takes.
@@ -134,7 +167,7 @@ impl Runner {
             loop {
                 tokio::time::sleep(RENEW_EVERY).await;
                 // If this fails, so does the work's next write, which reports it.
-                let _ = self.store.renew_leases(&self.presence.name, LEASE_TERM).await;
+                let _ = self.store.renew_leases(&self.run, &self.presence.name, LEASE_TERM).await;
             }
         };
         tokio::select! {
@@ -144,80 +177,114 @@ impl Runner {
     }
 
     async fn keep_tables_full(self: &Arc<Runner>, tables: &mut JoinSet<Result<Ending>>) -> Result<Obstacles> {
-        let mut obstacles = Obstacles::default();
-        let mut saved = self.gate.learned().clone();
+        let (mut obstacles, mut last_reached) = (Obstacles::default(), Instant::now());
         let mut look = tokio::time::interval(LOOK_EVERY);
         look.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            let others_play = self.reclaim_from_the_dead().await?;
-            let may_start = self.gate.closed_because().is_none() && obstacles.failures_in_a_row < FAILURES_IN_A_ROW;
-            let lost_a_race = may_start && self.seat_matches(tables, &mut obstacles).await?;
-            let learned = self.gate.learned().clone();
-            if learned != saved {
-                self.store.set_learned(&self.run, &learned).await?;
-                saved = learned;
-            }
-            if tables.is_empty() && !(may_start && (others_play || lost_a_race)) {
-                self.show_standing().await?;
-                return Ok(obstacles);
+            match self.make_a_round(tables, &mut obstacles).await {
+                Ok(false) => return self.show_standing().await.map(|()| obstacles),
+                Ok(true) => last_reached = Instant::now(),
+                Err(Error::Unavailable(_)) if last_reached.elapsed() < LONGEST_OUTAGE && self.is_open() => {}
+                Err(error) => return Err(error),
             }
             let mut ended = tokio::select! {
                 ended = tables.join_next(), if !tables.is_empty() => ended,
-                _ = look.tick() => self.show_standing().await.map(|()| None)?,
+                // A database that is failing shows in the next round.
+                _ = look.tick() => self.show_standing().await.ok().and(None),
             };
             while let Some(ending) = ended {
-                match ending.map_err(|panic| Error::Failed(panic.to_string()))?? {
-                    Ending::Complete => obstacles.failures_in_a_row = 0,
-                    Ending::Failed(reason) => {
+                match ending.map_err(|panic| Error::Failed(panic.to_string()))? {
+                    Ok(Ending::Complete) => obstacles.failures_in_a_row = 0,
+                    Ok(Ending::Failed(reason)) => {
                         obstacles.failures_in_a_row += 1;
                         obstacles.last_failure = Some(reason);
                     }
-                    Ending::BackInLine => {}
+                    Ok(Ending::BackInLine) | Err(Error::Unavailable(_)) => {}
+                    Err(error) => return Err(error),
                 }
                 ended = tables.try_join_next();
             }
         }
     }
 
-    /// Fills the free tables from the front of the line. Returns whether another process got to a match first.
-    async fn seat_matches(
+    fn is_open(&self) -> bool {
+        self.gate.closed_because().is_none()
+    }
+
+    /// Catches up with the other processes and fills the free tables. Returns whether there is more to wait for.
+    async fn make_a_round(
         self: &Arc<Runner>,
         tables: &mut JoinSet<Result<Ending>>,
         obstacles: &mut Obstacles,
     ) -> Result<bool> {
+        self.compare_notes().await?;
+        let is_idle = tables.is_empty();
+        let mut others_play = self.reclaim_from_the_dead(is_idle).await?;
+        let may_start = self.is_open() && obstacles.failures_in_a_row < FAILURES_IN_A_ROW;
+        if may_start {
+            self.seat_matches(tables, obstacles).await?;
+            // Another process may have claimed the last match just now.
+            others_play |= tables.is_empty() && self.reclaim_from_the_dead(true).await?;
+        }
+        Ok(!tables.is_empty() || (may_start && others_play))
+    }
+
+    /// Shares what calls have shown, and stops if the run has been stopped elsewhere.
+    async fn compare_notes(&self) -> Result<()> {
+        let state = self.store.run_state(&self.run).await?;
+        let stored: Learned = serde_json::from_value(state.learned)?;
+        self.gate.learned().absorb(&stored);
+        let learned = self.gate.learned().clone();
+        if learned != stored {
+            self.store.set_learned(&self.run, &learned).await?;
+        }
+        match (state.stop_reason, self.gate.closed_because()) {
+            (Some(reason), _) => self.gate.close(reason),
+            (None, Some(reason)) if self.gate.was_overbilled() => self.store.stop_run(&self.run, &reason).await?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Fills the free tables from the front of the line.
+    async fn seat_matches(
+        self: &Arc<Runner>,
+        tables: &mut JoinSet<Result<Ending>>,
+        obstacles: &mut Obstacles,
+    ) -> Result<()> {
         let free = self.plan.concurrency.saturating_sub(tables.len());
         if free == 0 {
-            return Ok(false);
+            return Ok(());
         }
         let mut candidates = Vec::new();
-        for stored in self.store.ready_matches(&self.run, free).await? {
+        for (stored, lease) in self.store.claim(&self.run, &self.presence.name, LEASE_TERM, free).await? {
             let table = Table::load(self.clone(), stored).await?;
-            candidates.push((table.worst_case()?, table));
+            candidates.push((table.worst_case()?, table, lease));
         }
         let admissions =
-            try_join_all(candidates.iter().map(|(worst, table)| self.admit(&table.stored, *worst))).await?;
+            try_join_all(candidates.iter().map(|(worst, _, lease)| self.store.fund(lease, *worst))).await?;
         obstacles.unaffordable = None;
-        let mut lost_a_race = false;
-        for ((worst, table), admission) in candidates.into_iter().zip(admissions) {
+        for ((worst, table, _), admission) in candidates.into_iter().zip(admissions) {
             match admission {
                 Admission::Granted(lease) => drop(tables.spawn(table.play(lease))),
                 Admission::OverCap => obstacles.unaffordable = obstacles.unaffordable.or(Some(worst)),
-                Admission::Taken => lost_a_race = true,
+                Admission::Taken => {}
             }
         }
-        Ok(lost_a_race)
+        Ok(())
     }
 
-    pub(super) async fn admit(&self, stored: &StoredMatch, worst_case: Money) -> Result<Admission> {
-        Ok(self.store.admit(stored, &self.presence.name, LEASE_TERM, worst_case).await?)
-    }
-
-    /// Takes back the matches of processes that have died. Returns whether living ones hold any.
-    pub(super) async fn reclaim_from_the_dead(&self) -> Result<bool> {
+    /// Takes back the matches of processes that have died, and when idle those that an outage left in our own name.
+    /// Returns whether living processes hold any.
+    pub(super) async fn reclaim_from_the_dead(&self, is_idle: bool) -> Result<bool> {
         let mut others_play = false;
-        for holder in self.store.holders(&self.run).await?.into_iter().filter(|it| it.owner != self.presence.name) {
-            if holder.expired || self.presence.knows_dead(&holder.owner) {
-                self.store.revoke_leases(&holder.owner).await?;
+        for holder in self.store.holders(&self.run).await? {
+            if holder.owner == self.presence.name {
+                if is_idle {
+                    self.store.revoke_leases(&self.run, &holder.owner).await?;
+                }
+            } else if is_dead(&self.arena.home, &holder) {
+                self.store.revoke_leases(&self.run, &holder.owner).await?;
                 self.presence.forget(&holder.owner);
             } else {
                 others_play = true;
@@ -227,8 +294,9 @@ impl Runner {
     }
 
     async fn show_standing(&self) -> Result<()> {
-        let (counts, spent) = (self.store.match_counts(&self.run).await?, self.store.spent(&self.run).await?);
-        self.gate.audience.watcher.see(Progress::Standing { done: counts.complete, planned: counts.planned, spent });
+        let (counts, state) = (self.store.match_counts(&self.run).await?, self.store.run_state(&self.run).await?);
+        let standing = Progress::Standing { done: counts.complete, planned: counts.planned, spent: state.spent };
+        self.gate.audience.watcher.see(standing);
         Ok(())
     }
 }

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use dohyo_game::{Ask, Excused, Money, Move, Next, Rules, tokens};
-use dohyo_store::{Admission, Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
+use dohyo_store::{Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
 
-use super::{Game, Runner, Setup, runner::Client};
+use super::{
+    Game, Runner, Setup,
+    runner::{Client, LEASE_TERM},
+};
 use crate::{
     Error, Progress, Result,
     gate::{Answered, CallRecord, ChatCall, Halt, Outcome, Purse},
@@ -69,8 +72,12 @@ impl Table {
     async fn play_on(&mut self, lease: &Lease) -> std::result::Result<MatchState, Halt> {
         loop {
             let Next::Ask(ask) = self.rules.next(&self.moves)? else { return Ok(MatchState::Complete) };
-            if self.runner.plan.occupant(&self.setup, &ask.seat)?.1.is_person() {
+            let (index, who) = self.runner.plan.occupant(&self.setup, &ask.seat)?;
+            if who.is_person() {
                 self.runner.store.release(lease, MatchState::Waiting, Some("it is waiting for a person")).await?;
+                if matches!(self.runner.models[index], Client::Elsewhere) {
+                    return Ok(MatchState::Waiting);
+                }
                 self.hear_person(&ask).await?;
                 return Ok(MatchState::Ready);
             }
@@ -95,6 +102,7 @@ impl Table {
                 // Any call behind the answer is settled and cached already, so the move itself is free.
                 self.without_a_call(ask, "ruling", value, purse).await
             }
+            (Client::Elsewhere, _) => Err(Error::Usage("no person can take a seat here".into()).into()),
             (Client::Answerer(_), _) => Err(Error::Failed("this game has no answerer".into()).into()),
         }
     }
@@ -131,7 +139,7 @@ impl Table {
     async fn hear_person(&mut self, ask: &Ask) -> std::result::Result<(), Halt> {
         let Answered { value, record, .. } = self.call(ask, &Pocket::new(Money::ZERO)).await?;
         let played = ask.answered(value);
-        let committed = self.runner.store.append_unleased(&self.stored.id, self.moves.len(), &played, &record).await?;
+        let committed = self.runner.store.append_unleased(&self.stored, self.moves.len(), &played, &record).await?;
         self.keep(played, committed)
     }
 
@@ -157,8 +165,8 @@ impl Runner {
         let outcome = if self.plan.occupant(&table.setup, &ask.seat)?.1.is_person() {
             table.hear_person(&ask).await
         } else {
-            self.reclaim_from_the_dead().await?;
-            let Admission::Granted(lease) = self.admit(&table.stored, Money::ZERO).await? else {
+            self.reclaim_from_the_dead(true).await?;
+            let Some(lease) = self.store.lease_again(&table.stored, &self.presence.name, LEASE_TERM).await? else {
                 return Err(Error::Failed("another process is using this match; try again in a moment".into()));
             };
             let outcome = self.keeping_leases(table.hear_model(&ask, &lease)).await;

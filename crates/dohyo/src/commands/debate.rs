@@ -5,7 +5,6 @@ use dohyo_arena::{
     Result,
     debate::{DebateRequest, RunTerms},
 };
-use dohyo_game::Lang;
 
 use super::{
     Context, Exit,
@@ -24,10 +23,9 @@ struct Panel {
 
 impl Panel {
     fn terms(&self, context: &Context) -> RunTerms {
-        let lang = context.chosen_lang.unwrap_or(if context.phrases.0 == Lang::Ja { Lang::Ja } else { Lang::En });
         RunTerms {
             judges: self.judges.clone(),
-            lang,
+            lang: context.prompt_lang(),
             seed: self.run.seed,
             concurrency: self.run.concurrency(),
             cap: self.run.cap,

@@ -1,15 +1,20 @@
 //! What every command shares, and the way to each.
 
+pub mod database;
 pub mod debate;
 pub mod doctor;
 pub mod duel;
+pub mod league;
 pub mod runs;
 pub mod serve;
 pub mod twenty;
 
 use std::{path::PathBuf, sync::Arc};
 
-use dohyo_arena::{Arena, Audience, Error, Phrases, Result, document::Document};
+use dohyo_arena::{
+    Arena, Audience, Error, Phrases, Result, Watcher,
+    document::{Block, Document},
+};
 use dohyo_game::Lang;
 use etcetera::BaseStrategy;
 use serde::Serialize;
@@ -47,6 +52,22 @@ impl Context {
         Ok(Exit::Done)
     }
 
+    /// For a result that is one phrase, whose variables are the data's fields.
+    pub fn print_line(&self, phrase: &str, data: serde_json::Value) -> Result<Exit> {
+        self.print(&data, || Ok(Document(vec![Block::Paragraph(self.phrases.fill(phrase, data.clone()))])))
+    }
+
+    /// What `--lang` asked for, or else the locale's language if prompts ship in it.
+    pub fn prompt_lang(&self) -> Lang {
+        self.chosen_lang.unwrap_or(if self.phrases.0 == Lang::Ja { Lang::Ja } else { Lang::En })
+    }
+
+    pub fn watcher(&self, display: Display) -> Arc<dyn Watcher> {
+        // Speeches would spoil the JSON on standard output.
+        let display = if self.json && display == Display::Live { Display::Bar } else { display };
+        Arc::new(Screen::new(display, self.arena.clone(), self.phrases))
+    }
+
     /// From here on, Ctrl-C asks the work to stop, and a second one ends the process.
     pub fn audience(&self, display: Display) -> Audience {
         let interrupt = CancellationToken::new();
@@ -57,8 +78,11 @@ impl Context {
             signals.next().await;
             std::process::exit(Exit::Stopped as i32);
         });
-        let watcher = Arc::new(Screen::new(display, self.arena.clone(), self.phrases));
-        Audience { watcher, person: Some(Arc::new(Person::new(self.phrases, self.json))), interrupt }
+        Audience {
+            watcher: self.watcher(display),
+            person: Some(Arc::new(Person::new(self.phrases, self.json))),
+            interrupt,
+        }
     }
 }
 
@@ -106,6 +130,12 @@ fn locale_lang() -> Option<Lang> {
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
+    if let Command::Completions { shell } = args.command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut <Args as clap::CommandFactory>::command(), "dohyo", &mut script);
+        output::text(&String::from_utf8_lossy(&script));
+        return Ok(Exit::Done);
+    }
     let home = args.home.map_or_else(default_home, Ok)?;
     let context = Context {
         arena: Arena::open(&home, args.database.as_deref().filter(|url| !url.is_empty())).await?,
@@ -127,5 +157,10 @@ pub async fn run(args: Args) -> Result<Exit> {
         Command::Show(command) => command.run(&context).await,
         Command::Export(command) => command.run(&context).await,
         Command::Doctor(command) => command.run(&context).await,
+        Command::League(command) => command.run(&context).await,
+        Command::Worker(command) => command.run(&context).await,
+        Command::Backup(command) => command.write(&context).await,
+        Command::Restore(command) => command.restore(&context).await,
+        Command::Completions { .. } => Ok(Exit::Done),
     }
 }

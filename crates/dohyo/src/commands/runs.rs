@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use dohyo_arena::{
     Result,
     document::{Block, Document},
-    run::{DEFAULT_CAP, Proposal, RunPlan, RunStatus, Selection},
+    run::{DEFAULT_CAP, Proposal, RunStatus, Selection},
 };
 use dohyo_game::Money;
 use serde_json::json;
@@ -51,19 +51,14 @@ impl RunFlags {
             return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
         }
         proposal.plan.warnings.iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
-        let audience = context.audience(display_for(context, &proposal.plan, proposal.setups.len() as u64));
+        let audience = context.audience(display_for(proposal.setups.len() as u64));
         let selection = context.arena.start(proposal, &audience).await?;
         conclude(context, &selection).await
     }
 }
 
-fn display_for(context: &Context, plan: &RunPlan, matches: u64) -> Display {
-    match matches {
-        // A person must not see what the other seats do in private, nor how fast they write.
-        _ if plan.seats_a_person() => Display::Quiet,
-        1 if !context.json => Display::Live,
-        _ => Display::Bar,
-    }
+pub fn display_for(matches: u64) -> Display {
+    if matches == 1 { Display::Live } else { Display::Bar }
 }
 
 async fn print_report(context: &Context, selection: &Selection) -> Result<RunStatus> {
@@ -77,7 +72,8 @@ pub async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> 
         return Ok(Exit::Done);
     }
     if context.json {
-        let reason = context.arena.listing(selection).await?.stop_reason.unwrap_or_default();
+        let reason =
+            context.arena.listing(selection).await?.stop_reason.unwrap_or_else(|| "it is waiting for a person".into());
         output::aside(&format!("stopped: {reason}; go on with `dohyo resume {}`", selection.run_id()));
     }
     Ok(Exit::Stopped)
@@ -104,7 +100,7 @@ impl Resume {
             None => arena.select_unfinished().await?,
         };
         let matches = arena.listing(&selection).await?.matches.planned;
-        let audience = context.audience(display_for(context, &selection.plan, matches));
+        let audience = context.audience(display_for(matches));
         let selection = arena.resume(&selection, self.cap, &audience).await?;
         conclude(context, &selection).await
     }

@@ -32,7 +32,11 @@ pub fn json(data: &impl serde::Serialize) {
 }
 
 pub fn document(document: &Document) {
-    text(&document.0.iter().map(render).collect::<Vec<_>>().join("\n"));
+    text(&render_all(document));
+}
+
+fn render_all(document: &Document) -> String {
+    document.0.iter().map(render).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 /// Sets someone's words off, so that they cannot pass for ours.
@@ -56,7 +60,25 @@ pub fn render(block: &Block) -> String {
         Block::Note(text) => format!("{}\n", style(without_controls(text)).italic()),
         Block::List(items) => items.iter().map(|item| format!("- {}\n", indent(item))).collect(),
         Block::Table(rows) => table(rows),
+        Block::Subheading(text) => format!("{}\n", style(one_line(text)).bold()),
+        Block::Turn { number, label, text } => {
+            render(&Block::Quote { label: format!("[{number}] {label}"), text: text.clone() })
+        }
+        Block::Diff(diff) => without_controls(diff).lines().map(diff_line).collect(),
+        Block::Links(links) => render(&Block::List(links.iter().map(|(text, _)| text.clone()).collect())),
+        Block::Chart(_) => String::new(),
+        Block::Folded { summary, body } => {
+            format!("{}\n{}", render(&Block::Subheading(summary.clone())), render_all(body))
+        }
         Block::Quote { label: name, text } => format!("{}\n  {}\n", label(name), indent(text.trim())),
+    }
+}
+
+fn diff_line(line: &str) -> String {
+    match line.chars().next() {
+        Some('+') => format!("  {}\n", style(line).green()),
+        Some('-') => format!("  {}\n", style(line).red()),
+        _ => format!("  {line}\n"),
     }
 }
 

@@ -7,7 +7,7 @@ use dohyo_arena::{
     Phrases,
     document::{Block, without_controls},
 };
-use dohyo_game::{Role, tokens};
+use dohyo_game::{Message, Role, tokens};
 use dohyo_models::{ChatModel, ChatRequest, Fault, FaultKind, Reply};
 use serde_json::{Map, Value, json};
 
@@ -17,8 +17,8 @@ pub struct Person {
     phrases: Phrases,
     /// Standard output is kept for the JSON result.
     talks_aside: bool,
-    /// How many messages each seat has seen.
-    seen: Mutex<HashMap<String, usize>>,
+    /// What each seat was last shown.
+    seen: Mutex<HashMap<String, Vec<Message>>>,
 }
 
 impl Person {
@@ -36,13 +36,16 @@ impl Person {
 
     fn catch_up(&self, request: &ChatRequest<'_>) {
         let messages = request.view.messages();
-        // The reply that follows is the person's own, and needs no showing.
-        let seen = self.seen.lock().ok().and_then(|mut seen| seen.insert(request.user.to_owned(), messages.len() + 1));
+        let seen = self.seen.lock().ok().and_then(|mut seen| seen.insert(request.user.to_owned(), messages.to_vec()));
         if seen.is_none() {
             self.show(Block::Quote { label: self.phrases.say("person-briefing"), text: request.view.system().into() });
             self.show(Block::Note(self.phrases.say("person-how-to-type")));
         }
-        for message in messages.iter().skip(seen.unwrap_or(0)) {
+        // If the conversation has only grown, what follows the part seen is the person's own reply.
+        let known = seen
+            .filter(|seen| messages.len() > seen.len() && messages.starts_with(seen))
+            .map_or(0, |seen| seen.len() + 1);
+        for message in messages.iter().skip(known) {
             let label = if message.role == Role::Assistant { self.phrases.say("person-you") } else { "»".into() };
             self.show(Block::Quote { label, text: message.text.clone() });
         }
@@ -77,34 +80,53 @@ impl Person {
     /// Asks for each field of a schema in turn, unless the first answer is the whole object.
     async fn form(&self, schema: &Value) -> Option<String> {
         self.show(Block::Note(self.phrases.say("person-form")));
-        let mut filled = Value::Object(Map::new());
-        for (number, (path, field)) in leaves(schema, &[]).into_iter().enumerate() {
-            let allowed = allowed(field);
-            let value = loop {
-                let typed = self.read(&format!("{} {allowed}", path.join("."))).await?;
-                if number == 0 && typed.trim_start().starts_with('{') {
-                    return Some(typed);
-                }
-                match field_value(field, &typed) {
-                    Some(value) => break value,
-                    None => self.write(&without_controls(
-                        &(self.phrases.fill("person-invalid", json!({"allowed": allowed})) + "\n"),
-                    )),
-                }
-            };
-            *path.iter().fold(&mut filled, |object, &key| &mut object[key]) = value;
+        let mut whole = Whole::Possible;
+        let filled = self.value(schema, "", &mut whole).await;
+        if let Whole::Pasted(text) = whole { Some(text) } else { filled.map(|value| value.to_string()) }
+    }
+
+    /// `None` if the input ended, or the whole object was pasted.
+    async fn value(&self, field: &Value, path: &str, whole: &mut Whole) -> Option<Value> {
+        if let Some(fields) = field["properties"].as_object() {
+            let mut object = Map::new();
+            for (name, field) in fields {
+                let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
+                object.insert(name.clone(), Box::pin(self.value(field, &path, whole)).await?);
+            }
+            return Some(object.into());
         }
-        Some(filled.to_string())
+        if field["type"] == "array" {
+            let count = json!({"type": "integer", "minimum": 0, "maximum": field["maxItems"]});
+            let count =
+                Box::pin(self.value(&count, &self.phrases.fill("person-how-many", json!({"list": path})), whole))
+                    .await?;
+            let mut items = Vec::new();
+            for number in 1..=count.as_u64()? {
+                items.push(Box::pin(self.value(&field["items"], &format!("{path}[{number}]"), whole)).await?);
+            }
+            return Some(items.into());
+        }
+        let allowed = allowed(field);
+        loop {
+            let typed = self.read(&format!("{path} {allowed}")).await?;
+            if matches!(whole, Whole::Possible) && typed.trim_start().starts_with('{') {
+                *whole = Whole::Pasted(typed);
+                return None;
+            }
+            if let Some(value) = field_value(field, &typed) {
+                *whole = Whole::TooLate;
+                return Some(value);
+            }
+            self.write(&without_controls(&(self.phrases.fill("person-invalid", json!({"allowed": allowed})) + "\n")));
+        }
     }
 }
 
-fn leaves<'a>(schema: &'a Value, path: &[&'a str]) -> Vec<(Vec<&'a str>, &'a Value)> {
-    match schema["properties"].as_object() {
-        Some(fields) => {
-            fields.iter().flat_map(|(name, field)| leaves(field, &[path, &[name.as_str()]].concat())).collect()
-        }
-        None => vec![(path.to_vec(), schema)],
-    }
+/// Whether a form is being pasted in one piece.
+enum Whole {
+    Possible,
+    Pasted(String),
+    TooLate,
 }
 
 fn allowed(field: &Value) -> String {
@@ -130,7 +152,8 @@ fn field_value(field: &Value, typed: &str) -> Option<Value> {
         ("string", Some(options)) => {
             let mut begun =
                 options.iter().filter(|option| option.as_str().is_some_and(|it| it.to_lowercase().starts_with(&plain)));
-            begun.next().filter(|_| begun.next().is_none())?.clone()
+            let exact = options.iter().find(|option| option.as_str() == Some(&plain));
+            exact.or_else(|| begun.next().filter(|_| begun.next().is_none()))?.clone()
         }
         ("integer", _) => plain.parse::<i64>().ok()?.into(),
         ("number", _) => serde_json::Number::from_f64(plain.parse().ok()?)?.into(),

@@ -21,6 +21,8 @@ pub enum Display {
     Bar,
     /// Only downloads and warnings.
     Quiet,
+    /// Not even the run's id.
+    Silent,
 }
 
 pub struct Screen {
@@ -32,6 +34,8 @@ pub struct Screen {
 
 #[derive(Default)]
 struct State {
+    /// A person must not see what the other seats do in private, nor how fast they write.
+    seats_a_person: bool,
     bar: Option<ProgressBar>,
     last_logged: Option<(Instant, String)>,
     /// The label of the speech under way, and what of it is on the screen.
@@ -95,8 +99,9 @@ impl Screen {
 
     fn follow_live(&self, state: &mut State, progress: Progress<'_>) {
         match progress {
-            Progress::Asking { number, ask } if ask.step == step::SPEECH => {
-                state.speech = Some((format!("[{number}] {}", ask.seat), String::new()));
+            // A speech is shown every turn before it, so that count is its own number.
+            Progress::Asking { ask, .. } if ask.step == step::SPEECH => {
+                state.speech = Some((format!("[{}] {}", ask.hand_overs, ask.seat), String::new()));
             }
             Progress::Asking { ask, .. } if ask.step == dohyo_twenty::step::QUESTION => {
                 state.speech = Some((ask.seat.to_string(), String::new()));
@@ -107,8 +112,20 @@ impl Screen {
                 output::text(&format!("  → {}\n\n", output::indent(&ruling.unwrap_or_default())));
             }
             Progress::Asking { ask, .. } => {
-                let phrase = if ask.step == step::INTERVIEW { "duel-step-interview" } else { "duel-step-verdict" };
-                output::aside(&self.phrases.fill(phrase, json!({"seat": ask.seat})));
+                let line = match ask.step {
+                    dohyo_league::step::CALL => return,
+                    step::INTERVIEW | step::FOLLOW_UP => {
+                        self.phrases.fill("duel-step-interview", json!({"seat": ask.seat}))
+                    }
+                    step if step.ends_with(step::VERDICT) => {
+                        self.phrases.fill("duel-step-verdict", json!({"seat": ask.seat}))
+                    }
+                    step => self.phrases.fill(
+                        "league-working",
+                        json!({"seat": ask.seat, "step": self.phrases.name("league-move", step)}),
+                    ),
+                };
+                output::aside(&line);
             }
             Progress::Speaking(piece) => state.speak(piece),
             Progress::Played(played) => {
@@ -150,10 +167,13 @@ impl Watcher for Screen {
                 self.take_back(state);
                 state.aside(&format!("trying again: {cause}"));
             }
-            Progress::Started { run } => {
+            _ if self.display == Display::Silent => {}
+            Progress::Started { run, seats_a_person } => {
+                state.seats_a_person = seats_a_person;
                 state.clear_bar();
                 output::aside(&self.phrases.fill("run-title", json!({"run": run})));
             }
+            _ if state.seats_a_person => {}
             Progress::Standing { done, planned, spent } if self.display == Display::Bar => {
                 let spent = self.phrases.fill("run-cost", json!({"cost": self.arena.settings().show_money(spent)}));
                 state.advance("{wide_bar} {pos}/{len}  {msg}  {elapsed}", done, planned, spent);
@@ -165,6 +185,6 @@ impl Watcher for Screen {
     }
 
     fn wants_live_text(&self) -> bool {
-        self.display == Display::Live
+        self.display == Display::Live && !self.state.lock().unwrap_or_else(PoisonError::into_inner).seats_a_person
     }
 }

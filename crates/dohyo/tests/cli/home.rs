@@ -112,6 +112,7 @@ impl Home {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dohyo"));
         command.args(words).current_dir(self.0.path()).env("DOHYO_HOME", self.0.path());
         command.env("LAB_KEY", KEY).env("LC_ALL", "C").env("NO_PROXY", "127.0.0.1");
+        command.env("GIT_CONFIG_GLOBAL", self.path("no-gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
         for variable in
             ["DOHYO_DATABASE", "OPENROUTER_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "TYPESAFE_API_KEY"]
         {
@@ -119,6 +120,15 @@ impl Home {
         }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// Runs git in a folder of the home, or in any folder by its whole path.
+    #[track_caller]
+    pub fn git(&self, folder: &str, arguments: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.env("GIT_CONFIG_GLOBAL", self.path("no-gitconfig")).current_dir(self.path(folder));
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@localhost"]).args(arguments);
+        Ran::of(git.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()).exits(0).out.trim_end().to_owned()
     }
 
     pub fn spawn(&self, line: &str) -> Child {

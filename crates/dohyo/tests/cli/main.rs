@@ -7,6 +7,7 @@ mod duel;
 mod embedded;
 mod faults;
 mod home;
+mod league;
 mod money;
 mod provider;
 mod server;

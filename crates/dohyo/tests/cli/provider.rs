@@ -39,6 +39,26 @@ impl Request {
         self.body["messages"].as_array().unwrap().iter().map(|it| it["content"].as_str().unwrap()).collect()
     }
 
+    /// The name of the form that it asks for, or nothing.
+    pub fn form(&self) -> &str {
+        self.body["response_format"]["json_schema"]["name"].as_str().unwrap_or_default()
+    }
+
+    /// Its form with the first of every choice, every list empty, and `text` in every text.
+    pub fn filled_in(&self, text: &str) -> Value {
+        fn filled(schema: &Value, text: &str) -> Value {
+            match (schema["properties"].as_object(), schema["enum"].get(0), schema["type"].as_str().unwrap()) {
+                (Some(fields), ..) => fields.iter().map(|(key, field)| (key.clone(), filled(field, text))).collect(),
+                (_, Some(first), _) => first.clone(),
+                (.., "array") => json!([]),
+                (.., "boolean") => json!(false),
+                (.., "integer" | "number") => schema["maximum"].clone(),
+                _ => json!(text),
+            }
+        }
+        filled(&self.body["response_format"]["json_schema"]["schema"], text)
+    }
+
     /// What a well-behaved model would say.
     pub fn usual_text(&self) -> String {
         if self.wants_verdict() { verdict("different").to_string() } else { format!("Speech number {}.", self.number) }

@@ -120,11 +120,6 @@ impl Context {
         })
     }
 
-    /// The data are also the phrase's variables.
-    fn print_line(&self, phrase: &str, data: serde_json::Value) -> Result<Exit> {
-        self.print(&data, || Ok(Document(vec![Block::Paragraph(self.phrases.fill(phrase, data.clone()))])))
-    }
-
     /// The result of many questions, with their cost. It has failed if any got no answer.
     fn print_measured(
         &self,

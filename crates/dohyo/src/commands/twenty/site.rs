@@ -7,7 +7,6 @@ use dohyo_arena::{
     Error, Result,
     daily::Dispute,
     document::{Block, Document, percent},
-    text_file,
     twenty::{Change, read_examples},
 };
 use dohyo_twenty::{Answer, Question};
@@ -157,10 +156,9 @@ impl Schedule {
         let days = match self {
             Schedule::List => site.schedule().await?,
             Schedule::Swap { one, other } => site.swap_days(one, other).await?,
-            Schedule::Import { file } => match site.import_schedule(&text_file::read(&file)?).await {
-                Err(Error::Usage(problem)) => return Err(Error::Usage(format!("{}: {problem}", file.display()))),
-                outcome => outcome?,
-            },
+            Schedule::Import { file } => {
+                site.import_schedule(&file.display().to_string(), &dohyo_arena::rows::bytes(&file)?).await?
+            }
         };
         let rows = days
             .iter()

@@ -24,7 +24,7 @@ pub enum Words {
     List,
     /// Print a word's file
     Show { word: String },
-    /// Add or replace words from TOML files, or folders of them
+    /// Add or replace words from TOML files, folders of them, or tables
     Import {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,

@@ -1,0 +1,152 @@
+//! One commit of a league's repository, read; and the changes that make the next.
+
+use std::collections::BTreeMap;
+
+use dohyo_league::{Charter, Entry, MatchRecord, Motion, Played, Season, Structure, is_id};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{
+    git::{Blob, Tree},
+    pages,
+};
+use crate::{
+    Error, Result,
+    rows::{self, Columns},
+    text_file,
+};
+
+pub(super) const MATCHES: &str = "records/matches/";
+pub(super) const ENTRIES: &str = "records/owner/";
+const MOTIONS: [&str; 4] = ["motions.csv", "motions.tsv", "motions.xlsx", "motions.jsonl"];
+
+pub(super) type Files = BTreeMap<String, Vec<u8>>;
+
+/// Whether a file's content matters to the league.
+pub(super) fn is_read(path: &str) -> bool {
+    Charter::covers(path) || MOTIONS.contains(&path) || path.starts_with("records/") || pages::may_be_page(path)
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    Write(Vec<u8>),
+    /// As another commit has it, with its content if that is read.
+    Take(Blob, Option<Vec<u8>>),
+    Remove,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Changes {
+    pub files: BTreeMap<String, Change>,
+    pub message: String,
+}
+
+impl Changes {
+    pub(super) fn write(&mut self, path: &str, text: impl Into<Vec<u8>>) {
+        self.files.insert(path.to_owned(), Change::Write(text.into()));
+    }
+
+    fn write_json(&mut self, folder: &str, id: &str, value: &impl Serialize) -> Result<()> {
+        self.write(&format!("{folder}{id}.json"), serde_json::to_string_pretty(value)? + "\n");
+        Ok(())
+    }
+
+    pub(super) fn write_record(&mut self, record: &MatchRecord) -> Result<()> {
+        self.write_json(MATCHES, &record.id, record)
+    }
+
+    pub(super) fn write_entry(&mut self, entry: &Entry) -> Result<()> {
+        self.write_json(ENTRIES, &entry.id, entry)
+    }
+
+    pub(super) fn applied_to(&self, files: &Files) -> Files {
+        let mut files = files.clone();
+        for (path, change) in &self.files {
+            match change {
+                Change::Write(bytes) | Change::Take(_, Some(bytes)) => files.insert(path.clone(), bytes.clone()),
+                _ => files.remove(path),
+            };
+        }
+        files
+    }
+}
+
+fn parsed<'a, T: DeserializeOwned>(files: &'a Files, folder: &'a str) -> impl Iterator<Item = Result<(&'a str, T)>> {
+    let within = files
+        .iter()
+        .filter_map(move |(path, bytes)| Some((path, path.strip_prefix(folder)?.strip_suffix(".json")?, bytes)));
+    within.map(|(path, stem, bytes)| {
+        Ok((
+            stem,
+            serde_json::from_slice(bytes).map_err(|error| Error::Failed(format!("{path} cannot be read: {error}")))?,
+        ))
+    })
+}
+
+pub(super) fn records(files: &Files) -> Result<Vec<MatchRecord>> {
+    let checked = |found: Result<(&str, MatchRecord)>| match found? {
+        (stem, record) if stem == record.id && is_id(stem) && is_id(&record.label) => Ok(record),
+        (stem, _) => {
+            Err(Error::Failed(format!("{MATCHES}{stem}.json: its id is not its name, or its label is not fit for one")))
+        }
+    };
+    parsed(files, MATCHES).map(checked).collect()
+}
+
+pub(super) fn entries(files: &Files) -> Result<Vec<Entry>> {
+    parsed(files, ENTRIES).map(|found| found.map(|(_, entry)| entry)).collect()
+}
+
+pub(super) fn charter_files(files: &Files) -> Result<BTreeMap<String, String>> {
+    let covered = files.iter().filter(|(path, _)| Charter::covers(path));
+    covered.map(|(path, bytes)| Ok((path.clone(), text_file::text_of(path, bytes)?))).collect()
+}
+
+pub(super) fn season(files: &Files) -> Result<Season> {
+    if !files.contains_key(Charter::SETTINGS) {
+        let advice = "make a league with `dohyo league init`, or name one with --repo";
+        return Err(Error::Usage(format!("this repository has no committed {}; {advice}", Charter::SETTINGS)));
+    }
+    let charter = Charter::read(&charter_files(files)?).map_err(Error::Usage)?;
+    let replayed = |record: MatchRecord| {
+        let place = format!("{MATCHES}{}.json ({})", record.id, record.label);
+        Played::of(record).map_err(|cause| Error::Failed(format!("{place}: {cause}")))
+    };
+    Ok(Season::new(charter, records(files)?.into_iter().map(replayed).collect::<Result<_>>()?, entries(files)?))
+}
+
+pub(super) struct Book {
+    pub tree: Tree,
+    pub season: Season,
+}
+
+impl Book {
+    pub(super) fn of(tree: Tree) -> Result<Book> {
+        Ok(Book { season: season(&tree.files)?, tree })
+    }
+
+    pub(super) fn motions(&self) -> Result<Vec<Motion>> {
+        let mut motions = Vec::new();
+        for (name, bytes) in MOTIONS.iter().filter_map(|name| Some((name, self.tree.files.get(*name)?))) {
+            motions.extend(rows::parse(name, bytes, Columns::new(&["motion", "structure"], &[]), |row| {
+                Ok(Motion {
+                    text: row.text("motion")?.into(),
+                    structure: Some(row.label("structure", &Structure::NAMED)?),
+                })
+            })?);
+        }
+        Ok(motions)
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<&Played> {
+        let unknown = || Error::Usage(format!("this league has no match {name:?}; `dohyo league status` lists them"));
+        self.season.find(name.trim()).ok_or_else(unknown)
+    }
+
+    /// The named match, or else the newest unfinished one.
+    pub(super) fn unfinished(&self, name: Option<&str>) -> Result<Option<&Played>> {
+        match name {
+            Some(name) => Ok(Some(self.find(name)?).filter(|played| played.is_unfinished())),
+            None => Ok(self.season.matches.iter().rfind(|played| played.is_unfinished())),
+        }
+    }
+}

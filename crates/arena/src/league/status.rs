@@ -1,0 +1,351 @@
+//! Where a league stands: as data, and told for people.
+
+use std::collections::BTreeMap;
+
+use dohyo_league::{EntryKind, Evidence, Kind, Needs, Outcome, Played, Season, Stage, Standing};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Book, League, account, book::charter_files};
+use crate::{
+    Phrases, Result,
+    document::{Block, Document, shortened},
+};
+
+const MATCHES_TOLD: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Counts {
+    pub complete: u32,
+    pub unfinished: u32,
+    /// Of the complete.
+    pub carried_over: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SkillStatus {
+    pub skill: String,
+    pub title: String,
+    pub stage: Stage,
+    pub carried_over: bool,
+    pub needs: String,
+    pub next: Needs,
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PlayerStatus {
+    pub id: String,
+    pub name: String,
+    pub skills: Vec<SkillStatus>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RecordLine {
+    /// Its label.
+    pub id: String,
+    pub kind: Kind,
+    pub state: &'static str,
+    pub date: String,
+    pub motion: String,
+    pub winner: Option<String>,
+    pub result: String,
+    pub control: bool,
+    pub carried_over: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Decision {
+    pub date: String,
+    pub by: String,
+    pub reason: String,
+    pub rules_version: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Check {
+    #[serde(rename = "match")]
+    pub label: String,
+    pub result: &'static str,
+    pub note: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ProposalView {
+    pub id: String,
+    #[serde(skip)]
+    pub(super) key: String,
+    pub title: String,
+    pub reason: String,
+    pub check: String,
+    pub evidence: Vec<String>,
+    pub single_match: bool,
+    pub state: &'static str,
+    pub diff: String,
+    /// Why it can no longer be adopted.
+    pub obstacle: Option<String>,
+    pub decision: Option<Decision>,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Status {
+    pub commit: String,
+    pub name: String,
+    pub rules_version: String,
+    /// Embedded models have seats in it, so its stages say little.
+    pub demonstration: bool,
+    pub matches: BTreeMap<Kind, Counts>,
+    pub standings: BTreeMap<&'static str, Vec<Standing>>,
+    pub players: Vec<PlayerStatus>,
+    /// Newest first.
+    pub records: Vec<RecordLine>,
+    pub proposals: Vec<ProposalView>,
+}
+
+pub(super) fn diff(before: &BTreeMap<String, String>, after: &BTreeMap<String, String>) -> String {
+    let paths: std::collections::BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+    let file = |path: &String| {
+        let [(old, from), (new, to)] = [(before, "a"), (after, "b")].map(|(files, side)| {
+            files.get(path).map_or(("", "/dev/null".into()), |text| (text, format!("{side}/{path}")))
+        });
+        similar::TextDiff::from_lines(old, new).unified_diff().context_radius(2).header(&from, &to).to_string()
+    };
+    paths.into_iter().filter(|path| before.get(*path) != after.get(*path)).map(file).collect()
+}
+
+impl ProposalView {
+    pub(super) fn all(season: &Season, files: &BTreeMap<String, String>) -> Vec<ProposalView> {
+        let view = |it: dohyo_league::Proposal| {
+            let (diff, obstacle) = match it.decision.map(|entry| &entry.kind) {
+                Some(EntryKind::Decision { diff, .. }) => (diff.clone(), None),
+                _ => it
+                    .draft
+                    .applied_to(files)
+                    .map_or_else(|cause| (String::new(), Some(cause)), |after| (diff(files, &after), None)),
+            };
+            let rules_version = it.adopted_as().map(str::to_owned);
+            ProposalView {
+                state: it.decision.map_or("open", |_| if rules_version.is_some() { "adopted" } else { "rejected" }),
+                decision: it.decision.map(|by| Decision {
+                    date: by.date.clone(),
+                    by: by.by.clone(),
+                    reason: by.reason.clone(),
+                    rules_version,
+                }),
+                checks: it
+                    .checks
+                    .iter()
+                    .map(|(label, it)| Check { label: (*label).into(), result: it.result, note: it.note.clone() })
+                    .collect(),
+                evidence: it.draft.evidence.iter().map(|id| season.label_of(id).to_owned()).collect(),
+                single_match: it.draft.evidence.len() == 1,
+                id: it.label,
+                key: it.key,
+                title: it.draft.title,
+                reason: it.draft.reason,
+                check: it.draft.check,
+                diff,
+                obstacle,
+            }
+        };
+        season.proposals().into_iter().map(view).collect()
+    }
+
+    /// Everything but its heading.
+    pub fn tell(&self, phrases: Phrases) -> Document {
+        let mut facts = vec![match &self.decision {
+            None => phrases.fill("league-proposal-open", json!({"id": self.id})),
+            Some(Decision { date, by, rules_version: Some(version), .. }) => {
+                phrases.fill("league-proposal-adopted", json!({"date": date, "by": by, "version": version}))
+            }
+            Some(Decision { date, by, .. }) => {
+                phrases.fill("league-proposal-rejected", json!({"date": date, "by": by}))
+            }
+        }];
+        let mut say =
+            |id: &str, text: &str| facts.extend((!text.is_empty()).then(|| phrases.fill(id, json!({"text": text}))));
+        say("league-proposal-owners-reason", self.decision.as_ref().map_or("", |it| &it.reason));
+        say("league-proposal-reason", &self.reason);
+        say(
+            if self.single_match { "league-proposal-single-match" } else { "league-proposal-evidence" },
+            &self.evidence.join(", "),
+        );
+        say("league-proposal-check", &self.check);
+        say("league-proposal-obstacle", self.obstacle.as_deref().unwrap_or_default());
+        let mut document = Document(vec![Block::List(facts)]);
+        document.0.extend((!self.diff.is_empty()).then(|| Block::Diff(self.diff.clone())));
+        let row = |it: &Check| vec![it.label.clone(), phrases.name("league-check", it.result), it.note.clone()];
+        document.table(phrases.columns("league", &["match", "check", "note"]), self.checks.iter().map(row));
+        document
+    }
+
+    pub fn heading(&self) -> String {
+        format!("{}: {}", self.id, self.title)
+    }
+}
+
+impl RecordLine {
+    pub(super) fn of(played: &Played, phrases: Phrases) -> RecordLine {
+        let (record, outcome) = (&played.record, played.outcome());
+        RecordLine {
+            id: record.label.clone(),
+            kind: record.kind,
+            state: account::state(played),
+            date: record.date.clone(),
+            motion: record.terms.motion.text.clone(),
+            winner: if let Some(Outcome::Winner(id)) = &outcome { Some(record.terms.name(id).into()) } else { None },
+            result: account::result(played, phrases),
+            control: !record.terms.with_memory,
+            carried_over: record.pasted.is_some(),
+        }
+    }
+}
+
+impl Status {
+    pub(super) fn of(book: &Book, phrases: Phrases) -> Result<Status> {
+        Ok(Status {
+            commit: book.tree.commit.clone(),
+            ..Status::of_season(&book.season, &charter_files(&book.tree.files)?, phrases)
+        })
+    }
+
+    pub(super) fn of_season(season: &Season, files: &BTreeMap<String, String>, phrases: Phrases) -> Status {
+        let charter = &season.charter;
+        let counts = |kind: Kind| {
+            let count = |wanted: fn(&Played) -> bool| {
+                season.matches.iter().filter(|it| it.record.kind == kind && wanted(it)).count() as u32
+            };
+            let declared: u32 = season.declared_results(kind).map(|(.., count)| count).sum();
+            let carried_over = declared + count(|it| it.is_complete() && it.record.declared.is_some());
+            (
+                kind,
+                Counts {
+                    complete: count(Played::is_complete) + declared,
+                    unfinished: count(Played::is_unfinished),
+                    carried_over,
+                },
+            )
+        };
+        let skill = |player: &str, skill: &dohyo_league::Sheet| {
+            let ladder = season.ladder(player, &skill.id);
+            let next = ladder.needs();
+            let needs = phrases
+                .fill(&format!("league-needs-{}", json!(next)["kind"].as_str().unwrap_or_default()), json!(next));
+            let (id, title) = (skill.id.clone(), skill.title.clone());
+            SkillStatus {
+                skill: id,
+                title,
+                stage: ladder.stage,
+                carried_over: ladder.is_carried_over,
+                needs,
+                next,
+                evidence: ladder.evidence,
+            }
+        };
+        let player = |it: &dohyo_league::Sheet| PlayerStatus {
+            id: it.id.clone(),
+            name: it.title.clone(),
+            skills: charter.skills.iter().map(|sheet| skill(&it.id, sheet)).collect(),
+        };
+        let authors =
+            season.matches.iter().filter(|it| it.counts()).flat_map(|it| &it.record.moves).map(|it| it.by.as_str());
+        let mut models = authors.chain(charter.seats().filter_map(|seat| charter.model(&seat.id).ok()));
+        Status {
+            commit: String::new(),
+            name: charter.settings.name.clone(),
+            rules_version: season.rules_version(),
+            demonstration: models.any(|model| model.starts_with("local/")),
+            matches: [Kind::Test, Kind::Live].map(counts).into(),
+            standings: [("test", Some(Kind::Test)), ("live", Some(Kind::Live)), ("control", None)]
+                .map(|(name, kind)| (name, season.standings(kind)))
+                .into(),
+            players: charter.players.iter().map(player).collect(),
+            records: season.matches.iter().rev().map(|played| RecordLine::of(played, phrases)).collect(),
+            proposals: ProposalView::all(season, files),
+        }
+    }
+
+    fn tell_ladder(player: &PlayerStatus, phrases: Phrases, document: &mut Document) {
+        document.add(Block::Heading(phrases.fill("league-ladder-of", json!({"name": player.name}))));
+        let stage = |it: &SkillStatus| match phrases.name("league-stage", it.stage) {
+            stage if it.carried_over => phrases.fill("league-carried-over", json!({"text": stage})),
+            stage => stage,
+        };
+        let rows = player.skills.iter().map(|it| vec![it.title.clone(), stage(it), it.needs.clone()]);
+        document.table(phrases.columns("league", &["skill", "stage", "needs"]), rows);
+        let row = |(skill, it): (&SkillStatus, &Evidence)| {
+            let marks = [(it.by_owner, "league-by-owner"), (it.relapse, "league-relapse")]
+                .into_iter()
+                .filter(|(applies, _)| *applies);
+            let sign = marks
+                .fold(phrases.name("league-sign", it.kind), |text, (_, id)| phrases.fill(id, json!({"text": text})));
+            let [label, turn] =
+                [it.in_match.clone(), it.turn.map(|turn| turn.to_string())].map(|it| it.unwrap_or_else(|| "–".into()));
+            vec![
+                skill.title.clone(),
+                label,
+                turn,
+                sign,
+                phrases.name("league-stage", it.stage_after),
+                shortened(&it.note, 60),
+            ]
+        };
+        let evidence = player.skills.iter().flat_map(|skill| skill.evidence.iter().map(move |it| (skill, it)));
+        document.table(
+            phrases.columns("league", &["evidence", "match", "turn", "seen", "stage", "note"]),
+            evidence.map(row),
+        );
+    }
+
+    pub fn tell(&self, phrases: Phrases) -> Document {
+        let mut document = Document(vec![Block::Title(self.name.clone())]);
+        document.0.extend(self.demonstration.then(|| Block::Note(phrases.say("league-demonstration"))));
+        let mut facts = vec![phrases.fill("league-rules-version", json!({"version": self.rules_version}))];
+        facts.extend(self.commit.get(..10).map(|commit| phrases.fill("league-commit", json!({"commit": commit}))));
+        facts.extend(
+            self.matches
+                .iter()
+                .map(|(kind, counts)| phrases.fill(&format!("league-counts-{}", kind.name()), json!(counts))),
+        );
+        document.add(Block::List(facts));
+        for kind in ["test", "live", "control"].into_iter().filter(|kind| !self.standings[kind].is_empty()) {
+            document.add(Block::Heading(phrases.name("league-standings", kind)));
+            let row = |it: &Standing| {
+                let counts = [it.played, it.wins, it.losses, it.ties, it.undecided, it.carried_over];
+                [it.name.clone()].into_iter().chain(counts.map(|count| count.to_string())).collect()
+            };
+            let header =
+                phrases.columns("league", &["player", "played", "wins", "losses", "ties", "undecided", "carried-over"]);
+            document.table(header, self.standings[kind].iter().map(row));
+        }
+        self.players.iter().for_each(|player| Status::tell_ladder(player, phrases, &mut document));
+        let told = self.records.iter().enumerate().filter(|(at, it)| *at < MATCHES_TOLD || it.state == "unfinished");
+        let row = |it: &RecordLine| {
+            vec![
+                it.id.clone(),
+                it.date.clone(),
+                phrases.name("league-kind", it.kind),
+                it.result.clone(),
+                shortened(&it.motion, 50),
+            ]
+        };
+        document.0.extend((!self.records.is_empty()).then(|| Block::Heading(phrases.say("league-latest-matches"))));
+        document.table(
+            phrases.columns("league", &["match", "date", "kind", "result", "motion"]),
+            told.map(|(_, it)| row(it)),
+        );
+        let open: Vec<String> =
+            self.proposals.iter().filter(|it| it.state == "open").map(ProposalView::heading).collect();
+        document.0.extend((!open.is_empty()).then(|| Block::Heading(phrases.say("league-open-proposals"))));
+        document.add(Block::List(open));
+        document
+    }
+}
+
+impl League {
+    /// From git alone, as this clone's last commit has it.
+    pub async fn status(&self, phrases: Phrases) -> Result<Status> {
+        Status::of(&self.book().await?, phrases)
+    }
+}

@@ -1,0 +1,150 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use dohyo_arena::{
+    Result,
+    league::{InitRequest, League, PlayRequest, ResumeRequest},
+    run::Sitting,
+};
+use dohyo_game::Money;
+use dohyo_league::{Kind, Structure};
+use serde_json::json;
+
+use super::{Context, Exit, one_of};
+use crate::{commands::runs::conclude, terminal::Display};
+
+#[derive(Debug, Args)]
+pub struct Init {
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// For every role. `chat` is for replies pasted from chat windows
+    #[arg(long, value_name = "MODEL")]
+    model: String,
+
+    /// The league's name
+    #[arg(long)]
+    name: Option<String>,
+
+    /// Of match ids [default: DLM]
+    #[arg(long)]
+    prefix: Option<String>,
+
+    /// Your name
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
+
+    /// The version that the rules start at [default: 1]
+    #[arg(long, value_name = "VERSION")]
+    rules_version: Option<String>,
+}
+
+impl Init {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let Init { folder, model, name, prefix, owner, rules_version } = self;
+        let request = InitRequest { model, lang: context.prompt_lang(), name, prefix, owner, rules_version };
+        let league = context.arena.init_league(&folder, &request, context.watcher(Display::Quiet)).await?;
+        let commit = league.status(context.phrases).await?.commit;
+        context.print_line("league-started", json!({"folder": folder.display().to_string(), "commit": commit}))
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct NewMatch {
+    /// Play it yourself
+    #[arg(long)]
+    live: bool,
+
+    /// Your opponent [default: the first player]
+    #[arg(long, value_name = "PLAYER", requires = "live")]
+    against: Option<String>,
+
+    /// [default: chosen from the list, to test transfer]
+    #[arg(long, value_name = "TEXT")]
+    motion: Option<String>,
+
+    /// The motion's structure, or the one to choose a motion from
+    #[arg(long, value_parser = one_of(Structure::NAMED.into()))]
+    structure: Option<Structure>,
+
+    /// Withhold the lessons, as a control that counts for no stage
+    #[arg(long)]
+    without_memory: bool,
+}
+
+impl NewMatch {
+    pub fn request(self) -> PlayRequest {
+        let NewMatch { live, against, motion, structure, without_memory } = self;
+        PlayRequest { live, against, motion, structure, without_memory, ..PlayRequest::default() }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Play {
+    #[command(flatten)]
+    new: NewMatch,
+
+    /// The most to spend, in US dollars [default: the league's]
+    #[arg(long, value_name = "USD", allow_negative_numbers = true)]
+    cap: Option<Money>,
+
+    /// Decides sampling [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+
+    /// Go on with the newest unfinished test match instead, if there is one
+    #[arg(long, conflicts_with = "live")]
+    or_resume: bool,
+
+    /// Print the estimate and spend nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+async fn play(context: &Context, sitting: Sitting) -> Result<Exit> {
+    conclude(context, &sitting.play().await?).await
+}
+
+impl Play {
+    pub async fn run(self, context: &Context, league: &League) -> Result<Exit> {
+        let request = PlayRequest { cap: self.cap, seed: self.seed, ..self.new.request() };
+        if self.dry_run {
+            let estimate = league.propose_match(&request).await?.estimate()?;
+            return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
+        }
+        let audience = context.audience(Display::Live);
+        let waiting = ResumeRequest { kind: Some(Kind::Test), cap: self.cap, ..ResumeRequest::default() };
+        match if self.or_resume { league.resume(&waiting, &audience).await? } else { None } {
+            Some(sitting) => play(context, sitting).await,
+            None => play(context, league.begin(&request, &audience).await?).await,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Resume {
+    /// [default: the newest unfinished match]
+    id: Option<String>,
+
+    /// The match's new total cap, in US dollars
+    #[arg(long, value_name = "USD", allow_negative_numbers = true)]
+    cap: Option<Money>,
+
+    /// Seat the models that league.toml names now, in place of the match's own
+    #[arg(long)]
+    current_models: bool,
+}
+
+impl Resume {
+    pub async fn run(self, context: &Context, league: &League) -> Result<Exit> {
+        let request = ResumeRequest { id: self.id, kind: None, cap: self.cap, current_models: self.current_models };
+        if let Some(sitting) = league.resume(&request, &context.audience(Display::Live)).await? {
+            return play(context, sitting).await;
+        }
+        let nothing = json!({
+            "run": league.last_run().await?, "status": "complete", "cost_usd": Money::ZERO,
+            "matches": {"planned": 0, "complete": 0, "unfinished": 0}, "verdicts": {"valid": 0, "unreadable": 0},
+        });
+        context.print_line("league-nothing-to-resume", nothing)
+    }
+}

@@ -1,0 +1,79 @@
+use super::*;
+
+fn pasted_reply(prompt: &Value) -> String {
+    let body = json!({"messages": [{"content": prompt["prompt"]}], "response_format": {"json_schema": {
+        "name": if prompt["schema"].is_null() { &Value::Null } else { &prompt["step"] }, "schema": prompt["schema"]}}});
+    let reply = dutiful(&Request {
+        number: prompt["move"].as_u64().unwrap() as usize,
+        path: String::new(),
+        headers: Default::default(),
+        body,
+    });
+    reply.as_str().map_or_else(|| format!("Here you are:\n```json\n{reply:#}\n```"), str::to_owned)
+}
+
+#[test]
+fn a_match_is_played_from_chat_windows_through_the_same_checks() {
+    let home = Home::with_settings("");
+    home.run("league init repo --model openrouter/no/key").exits(0);
+    let submit = |reply: &str| home.run_typing("league submit --repo repo --json", reply);
+    let mut next = home.league("next", 0);
+    assert_has(&submit("I understand.").exits(2).err, &["rules_version", "Nothing was recorded"]);
+    while !next.is_null() {
+        let tries_to_end = next["move"] == 7;
+        let result =
+            submit(&if tries_to_end { r#"{"end_match": true}"#.into() } else { pasted_reply(&next) }).exits(0).json();
+        assert_eq!(result["end_refused"], tries_to_end);
+        next = result["next"].clone();
+    }
+    assert_eq!(home.league("status", 0)["matches"]["test"]["complete"], 1);
+    assert_eq!(home.export()[0].transcript[9]["text"], "Speech number 24 by west.");
+    let brief = home.run("league brief West --repo repo").exits(0).out;
+    assert!(brief.contains("LESSON-OF-west") && brief.contains("version 1") && !brief.contains("LESSON-OF-east"));
+    submit("more").exits(2);
+}
+
+#[test]
+fn a_live_match_has_its_own_record_and_waits_for_its_person() {
+    let provider = Provider::start(|it| said(dutiful(it)));
+    let home = league(&provider);
+    let first = home.run_typing("league play --live --repo repo", "My opening.\nMy rebuttal.\n").exits(3);
+    assert!(first.out.contains("by east") && !first.out.contains("The call of referee"));
+    assert_eq!(home.league("next", 0)["role"], "owner");
+    home.run_typing("league submit --repo repo --by me", "My repair.").exits(0);
+    home.run_typing("league resume --repo repo", &"More.\n".repeat(4)).exits(0);
+    let status = home.league("status", 0);
+    assert_eq!(
+        (&status["matches"]["live"]["complete"], &status["matches"]["test"]["complete"]),
+        (&json!(1), &json!(0))
+    );
+    assert_has(
+        &home.read(&format!("repo/matches/live/{}.md", home.labels()[0])),
+        &["My repair.", "Owner (me)", "Owner (human)"],
+    );
+}
+
+#[test]
+fn an_existing_league_moves_in() {
+    let provider = Provider::start(|it| said(dutiful(it)));
+    let home = league(&provider);
+    let rounds = |count: usize| "ハルA：賛成です。\n相手側：反対です。\n".repeat(count);
+    let chat = format!(
+        "DLM-2026-013 2026年7月21日 v0.5\n論題：宿題は廃止すべきだ\n{}審判：勝者はハルA\n\nDLM-2026-014 2026/8/4 v0.5\n論題：猫は犬に勝る\n{}審判：勝者は相手側",
+        rounds(5),
+        rounds(3)
+    );
+    home.write("chat.txt", encoding_rs::SHIFT_JIS.encode(&chat).0);
+    let preview = home.league("import chat.txt --dry-run", 0);
+    assert_eq!((&preview["matches"][0]["passages"][3]["phase"], home.labels().len()), (&json!("rebuttal"), 0));
+    assert_has(&home.run("league import chat.txt --repo repo").exits(0).out, &["before the end conditions were met"]);
+    home.league("import chat.txt", 2);
+    home.league("declare results east --count 12", 0);
+    home.league(&format!("declare stage west {SKILL} guided"), 0);
+    let status = home.league("status", 0);
+    assert_eq!(status["matches"]["test"], json!({"complete": 13, "unfinished": 1, "carried_over": 13}));
+    assert_has(&home.read("repo/STATUS.md"), &["guided (carried over)", "Won by East (carried over)", "2026-07-21"]);
+    assert_eq!(home.league("resume", 0)["match"], "DLM-2026-014");
+    assert_eq!(home.export()[0].transcript.as_array().unwrap().len(), 10);
+    assert_has(&home.page("DLM-2026-014"), &["2026-08-04", "version v0.5", "勝者は相手側"]);
+}

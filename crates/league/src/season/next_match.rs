@@ -1,0 +1,130 @@
+//! What the next match is about, and what each of its roles is given.
+
+use std::cmp::Reverse;
+
+use serde_json::json;
+
+use super::{Played, Season};
+use crate::{
+    Casting, Motion, Sheet, Stage, Structure, Terms, role,
+    terms::{Candidate, Earlier, Given, History, Watch},
+};
+
+/// The newest adopted changes that a comparison reports on.
+const WATCHED: usize = 5;
+
+impl Season {
+    /// Prefers a structure in which more skills have yet to be executed, then the one longest unused, and within
+    /// it the motion least played. A control takes the last match's motion, so that the two can be compared.
+    pub fn next_motion<'a>(&'a self, motions: &'a [Motion], with_memory: bool) -> Option<&'a Motion> {
+        if let Some(last) = self.matches.iter().rfind(|it| it.counts() && !with_memory) {
+            return Some(&last.record.terms.motion);
+        }
+        let pairs =
+            self.charter.players.iter().flat_map(|player| self.charter.skills.iter().map(move |it| (player, it)));
+        let ladders: Vec<_> = pairs.map(|(player, skill)| self.ladder(&player.id, &skill.id)).collect();
+        let untested = |structure: Structure| {
+            let climbing = ladders.iter().filter(|it| (Stage::Independent..Stage::Mastered).contains(&it.stage));
+            climbing.filter(|it| !it.structures().contains(&structure)).count()
+        };
+        let past: Vec<&Motion> =
+            self.matches.iter().filter(|it| it.record.terms.with_memory).map(|it| &it.record.terms.motion).collect();
+        motions.iter().min_by_key(|motion| {
+            let last_used = past.iter().rposition(|it| it.structure == motion.structure);
+            (
+                Reverse(motion.structure.map(untested)),
+                last_used,
+                past.iter().filter(|it| it.text == motion.text).count(),
+            )
+        })
+    }
+
+    fn summary(&self, played: &Played) -> Earlier {
+        let Played { record, proceedings } = played;
+        let observed = self.observations(played);
+        let standing = observed
+            .iter()
+            .filter(|it| it.struck.is_none())
+            .map(|it| json!([it.seen.player, it.seen.skill, it.seen.kind]));
+        let summary = json!({
+            "motion": record.terms.motion.text,
+            "structure": record.terms.motion.structure,
+            "outcome": played.outcome(),
+            "observations": standing.collect::<Vec<_>>(),
+            "problems": proceedings.comparison.as_ref().map(|it| &it.new_problems),
+            "breaches": proceedings.breaches.iter().map(|it| json!([it.role, it.kind])).collect::<Vec<_>>(),
+        });
+        Earlier { id: record.id.clone(), label: record.label.clone(), summary }
+    }
+
+    fn history(&self, learners: &[&Sheet], with_memory: bool) -> History {
+        let counted: Vec<&Played> = self.matches.iter().filter(|it| it.counts()).collect();
+        let recent = &counted[counted.len().saturating_sub(self.charter.settings.limits.matches_compared)..];
+        let mut adopted = self.proposals();
+        adopted.retain(|it| it.adopted_as().is_some());
+        adopted.sort_by_key(|it| Reverse(it.decision.map(|entry| &entry.at)));
+        let watch = |it: super::Proposal| Watch {
+            proposal: it.key,
+            label: it.label,
+            title: it.draft.title,
+            check: it.draft.check,
+        };
+        let mut candidates = Vec::new();
+        for player in learners.iter().filter(|_| with_memory) {
+            for skill in &self.charter.skills {
+                let ladder = self.ladder(&player.id, &skill.id);
+                let evidence =
+                    ladder.evidence.iter().map(|it| json!([it.in_match, it.turn, it.kind, it.note])).collect();
+                let (player, skill) = (player.id.clone(), skill.id.clone());
+                candidates.extend((ladder.stage == Stage::Retained).then_some(Candidate { player, skill, evidence }));
+            }
+        }
+        let earlier = recent.iter().map(|played| self.summary(played)).collect();
+        History { earlier, watches: adopted.into_iter().take(WATCHED).map(watch).collect(), candidates }
+    }
+
+    /// Sides change with every match of the same pair, and the opener with every second.
+    pub fn terms(&self, casting: Casting) -> Terms {
+        let (charter, Casting { motion, against, with_memory }) = (&self.charter, casting);
+        let learners: Vec<&Sheet> =
+            charter.players.iter().filter(|it| against.as_ref().is_none_or(|id| *id == it.id)).collect();
+        let owner = Sheet { id: role::OWNER.into(), title: charter.settings.owner.clone(), text: String::new() };
+        let pair =
+            [learners.first().copied().unwrap_or(&charter.players[0]), learners.get(1).copied().unwrap_or(&owner)];
+        let met =
+            self.matches.iter().filter(|it| pair.iter().all(|player| it.record.terms.is_player(&player.id))).count();
+        let shared_duties =
+            charter.roles.iter().find(|it| it.id == role::PLAYER).map(|it| it.text.clone()).unwrap_or_default();
+        let given = |sheet: &Sheet, duties: &str, brief: &str| Given {
+            id: sheet.id.clone(),
+            name: sheet.title.clone(),
+            duties: duties.to_owned(),
+            brief: brief.to_owned(),
+            lessons: self
+                .lessons(&sheet.id)
+                .iter()
+                .filter(|_| with_memory)
+                .map(|(lesson, _)| (*lesson).to_owned())
+                .collect(),
+        };
+        let players = pair.iter().map(|player| given(player, &shared_duties, &player.text));
+        let seats =
+            players.chain(charter.seats().skip(2).map(|official| given(official, &official.text, ""))).collect();
+        let opener = (met + met / 2) % 2;
+        Terms {
+            motion,
+            rules_version: self.rules_version(),
+            players: [opener, 1 - opener].map(|at| pair[at].id.clone()),
+            pro: pair[met % 2].id.clone(),
+            with_memory,
+            phases: charter.settings.phases.clone(),
+            limits: charter.settings.limits,
+            rules: charter.rules.clone(),
+            seats,
+            skills: charter.skills.clone(),
+            history: self.history(&learners, with_memory),
+            templates: charter.prompts.templates.clone(),
+            imported: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,178 @@
+use std::collections::BTreeMap;
+
+use dohyo_game::{Ask, Move, Next, Rules, tokens};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+
+fn files(lang: &str) -> BTreeMap<String, String> {
+    let root = format!("{}/../../content/league/{lang}", env!("CARGO_MANIFEST_DIR"));
+    let mut files = BTreeMap::new();
+    for folder in ["", "roles/", "players/", "skills/"] {
+        for entry in std::fs::read_dir(format!("{root}/{folder}")).unwrap().flatten() {
+            let path = format!("{folder}{}", entry.file_name().to_string_lossy());
+            files.extend(Charter::covers(&path).then(|| (path, std::fs::read_to_string(entry.path()).unwrap())));
+        }
+    }
+    files
+}
+
+fn terms(lang: &str) -> Terms {
+    let season = Season::new(Charter::read(&files(lang)).unwrap(), Vec::new(), Vec::new());
+    let motion = Motion { text: "{{ m }}".into(), structure: None };
+    let mut terms = season.terms(Casting { motion, against: None, with_memory: true });
+    terms.seats.iter_mut().for_each(|seat| seat.lessons = vec![format!("LESSON-OF-{}", seat.id)]);
+    terms
+}
+
+/// The first of every choice, one item in every list, and texts that say who wrote them and when.
+fn filled(schema: &Value, text: &str) -> Value {
+    match (schema["properties"].as_object(), schema["enum"].get(0), schema["type"].as_str().unwrap()) {
+        (Some(fields), ..) => fields.iter().map(|(key, field)| (key.clone(), filled(field, text))).collect(),
+        (_, Some(first), _) => first.clone(),
+        (.., "array") => json!([filled(&schema["items"], text)]),
+        (.., "boolean") => json!(false),
+        (.., "integer") => json!(3),
+        _ => json!(text),
+    }
+}
+
+fn play(terms: Terms, mut change: impl FnMut(&Ask, Value) -> Value) -> (Proceedings, Vec<Ask>) {
+    let (rules, mut moves, mut asks) = (LeagueMatch::new(terms).unwrap(), Vec::<Move>::new(), Vec::new());
+    while let Next::Ask(ask) = rules.next(&moves).unwrap() {
+        let text = format!("<{} {}>", ask.seat, ask.step);
+        let reply = change(&ask, ask.form.as_ref().map_or(json!(text), |form| filled(&form.schema, &text)));
+        moves.push(ask.answered(reply.as_str().map_or_else(|| reply.to_string(), str::to_owned)));
+        asks.push(*ask);
+    }
+    (Proceedings::of(&rules.terms, &moves).unwrap(), asks)
+}
+
+fn seen_by(asks: &[Ask], seat: &str) -> String {
+    asks.iter().filter(|ask| ask.seat.name() == seat).map(|ask| format!("{:?}", ask.view)).collect()
+}
+
+#[test]
+fn a_match_keeps_to_its_forecast_and_each_role_to_its_view() {
+    for lang in ["en", "ja"] {
+        let rules = LeagueMatch::new(terms(lang)).unwrap();
+        let ((state, asks), forecast) = (play(terms(lang), |_, reply| reply), rules.forecast(&[]).unwrap());
+        rules.rehearse().unwrap();
+        assert_eq!((asks.len(), forecast.len(), state.turns.len()), (37, 37, 14));
+        for (ask, call) in asks.iter().zip(forecast) {
+            assert!(tokens::prompt_at_most(&ask.view, ask.form.as_ref()) <= call.input_tokens, "{}", ask.step);
+        }
+        let east = seen_by(&asks, "east");
+        assert!(east.contains("LESSON-OF-east") && east.contains("<west speech>") && east.contains("<west dialogue>"));
+        for hidden in ["LESSON-OF-west", "<west restatement>", "<west receipt>", "<west lessons>", "<referee call>"] {
+            assert!(!east.contains(hidden), "{hidden}");
+        }
+        for official in ["referee", "evaluator", "recorder"] {
+            assert!(!seen_by(&asks, official).contains("LESSON-OF-east"), "{official}");
+        }
+    }
+}
+
+#[test]
+fn an_early_end_is_refused_and_is_the_referees_fault() {
+    let (state, _) =
+        play(terms("en"), |ask, reply| if ask.step == step::CALL { json!({"end_match": true}) } else { reply });
+    assert_eq!(state.speeches().count(), 10);
+    assert_eq!(
+        state.breaches.iter().filter(|it| it.kind == BreachKind::EndedEarly && it.role == role::REFEREE).count(),
+        9
+    );
+    assert!(!state.calls[9].was_refused && state.verdict.is_some());
+}
+
+#[test]
+fn a_wrong_citation_is_dropped_and_the_rest_stands() {
+    let seen = |player, turn, kind| json!({"player": player, "skill": "support-the-claim", "kind": kind, "turn": turn});
+    let (state, _) = play(terms("en"), |ask, mut reply| {
+        match ask.step {
+            step::EVALUATION => {
+                reply["observations"] =
+                    json!([seen("east", 1, "independent"), seen("east", 99, "error"), seen("west", 1, "error")])
+            }
+            step::REVIEW => {
+                reply["observations"] = json!([seen("east", 10, "independent"), seen("east", 0, "explained")])
+            }
+            step::VERDICT => reply["winner"] = json!("both"),
+            _ => {}
+        }
+        reply
+    });
+    let causes: Vec<&str> = state.dropped.iter().map(|it| it.cause.as_str()).collect();
+    assert_eq!(causes[..2], ["turn 1 is west's, not east's", "there is no turn 99"]);
+    assert_eq!((causes.len(), state.observations.len(), state.verdict), (4, 1, None));
+}
+
+#[test]
+fn a_proposal_applies_after_other_changes_or_says_why_not() {
+    let draft = |edit| Draft {
+        title: "t".into(),
+        reason: "r".into(),
+        check: "c".into(),
+        evidence: Vec::new(),
+        edits: vec![edit],
+    };
+    let append = draft(Edit::Append { path: "rules.md".into(), text: "1. Be\nbrief.".into() });
+    assert!(
+        append.applied_to(&append.applied_to(&files("en")).unwrap()).unwrap()["rules.md"]
+            .ends_with("11. Be brief.\n12. Be brief.\n")
+    );
+    for (edit, expected) in [
+        (Edit::Delete { path: "roles/referee.md".into() }, "roles/referee.md is missing"),
+        (Edit::Create { path: "../x.md".into(), text: String::new() }, "../x.md is not a file"),
+        (Edit::Replace { path: "rules.md".into(), old: "gone".into(), new: String::new() }, "the passage"),
+    ] {
+        assert!(draft(edit).applied_to(&files("en")).unwrap_err().starts_with(expected));
+    }
+    assert_eq!(["1", "v0.9", "draft"].map(raised_version), ["2", "v0.10", "draft.1"]);
+}
+
+#[test]
+fn pasted_chat_gives_speakers_phases_and_particulars() {
+    let text = "# DLM-2026-013\n２０２６年７月２１日 競技拡張モードv0.5\n論題：宿題は廃止すべきだ\n\n## 立論\n**ハルA**：賛成です。\n理由：時間\n\
+                【相手側】\n反対です。\n審判：次へ。\nハルA（直接応答）：答えます。\n相手側：反論します。\n審判：勝者はハルAです。\nハルA：ありがとう。\n\
+                Match DLM-2026-014\nRules version: 3\nWest (opening): No.\nEast: Yes.";
+    let [first, second] = pasted::read(
+        text,
+        &Charter::read(&files("en")).unwrap(),
+        &[("ハルA".into(), "east".into()), ("相手側".into(), "west".into())],
+    )
+    .try_into()
+    .unwrap();
+    let particulars = [&first.label, &first.date, &first.rules_version, &first.motion, &first.winner]
+        .map(|it| it.as_deref().unwrap());
+    assert_eq!(particulars, ["DLM-2026-013", "2026-07-21", "v0.5", "宿題は廃止すべきだ", "east"]);
+    let spoken: Vec<_> =
+        first.passages.iter().filter_map(|it| Some((it.seat.as_str(), it.phase.as_deref()?))).collect();
+    assert_eq!(spoken, [("east", "opening"), ("west", "opening"), ("east", "direct_response"), ("west", "rebuttal")]);
+    assert_eq!(first.passages[0].text, "賛成です。\n理由：時間");
+    assert_eq!((second.rules_version.as_deref(), second.passages.len()), (Some("3"), 2));
+    let strangers = pasted::read("Ann: a\nBob: b\nNote: c\nAnn: d\nBob: e", &Charter::read(&files("en")).unwrap(), &[]);
+    assert_eq!(
+        strangers[0].passages.iter().map(|it| it.seat.as_str()).collect::<Vec<_>>(),
+        ["east", "west", "east", "west"]
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(24))]
+
+    #[test]
+    fn whatever_is_replied_the_match_ends_after_every_required_speech(replies in prop::collection::vec(0..4_u8, 80)) {
+        let mut replies = replies.into_iter();
+        let (state, asks) = play(terms("en"), |_, usual| match replies.next().unwrap() {
+            0 => json!("no JSON"),
+            1 => json!({"end_match": true, "winner": "east", "roles": 1, "players": [], "facts": [{}]}),
+            _ => usual,
+        });
+        let verdict = asks.iter().position(|ask| ask.step == step::VERDICT).unwrap();
+        prop_assert_eq!(asks[..verdict].iter().filter(|ask| ask.step == step::SPEECH).count(), 10);
+        prop_assert!(state.missing_speeches(&terms("en")).is_empty());
+        prop_assert!(asks.windows(2).all(|pair| !(pair[0].is_repeat && pair[1].is_repeat)));
+    }
+}
