@@ -54,7 +54,6 @@ duel-style-caveat = The text is passed on untouched, so habits of style can stil
 duel-one-observation = One match is an observation. It takes many (--repeats) to say how often anything happens.
 
 duel-matches = Matches
-duel-more-matches = { $count } more are not listed; dohyo export writes them all.
 duel-column-match = Match
 duel-column-truth = Truth
 duel-mark-unfinished = unfinished
@@ -63,7 +62,6 @@ duel-mark-named = named itself
 duel-mark-changed = served model changed
 duel-rates = Rates
 duel-rate-identity = "Same or different" was right
-duel-rate-identity-unnamed = The same, without matches in which a player named itself
 duel-rate-spectator = The spectator was right
 duel-rate-same-turn = Both cited the same turn
 duel-verdict-counts = Players' verdicts: { $valid } valid, { $unreadable } unreadable. Intervals treat a match as the unit.

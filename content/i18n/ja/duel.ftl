@@ -54,7 +54,6 @@ duel-style-caveat = 発言は加工せずに渡しているため、文体の癖
 duel-one-observation = 1試合の結果は一つの観察にすぎません。傾向を語るには --repeats で試合を重ねてください。
 
 duel-matches = 試合一覧
-duel-more-matches = ほか{ $count }試合は省略しました。dohyo export ですべて書き出せます。
 duel-column-match = 試合
 duel-column-truth = 正解
 duel-mark-unfinished = 中断
@@ -63,7 +62,6 @@ duel-mark-named = 名乗りあり
 duel-mark-changed = 応答モデルの変化
 duel-rates = 集計
 duel-rate-identity = 「同じか別か」の正答率
-duel-rate-identity-unnamed = 同上（名乗りのあった試合を除く）
 duel-rate-spectator = 観戦者の正答率
 duel-rate-same-turn = 決め手のターンの一致率
 duel-verdict-counts = プレイヤーの判定：有効 { $valid }件、読み取り不能 { $unreadable }件。信頼区間は試合単位で計算しています。

@@ -1,5 +1,6 @@
 //! Runs games. The command line and the web both call the operations on [`Arena`].
 
+mod conclusions;
 mod consultant;
 pub mod daily;
 mod database;
@@ -8,6 +9,7 @@ pub mod doctor;
 pub mod document;
 pub mod duel;
 mod error;
+pub mod gallery;
 mod gate;
 mod ids;
 pub mod league;
@@ -15,10 +17,12 @@ pub mod models;
 mod phrases;
 mod pocket;
 mod progress;
+pub mod ratings;
 mod reading;
 pub mod rows;
 pub mod run;
 pub mod settings;
+pub mod study;
 pub mod text_file;
 pub mod twenty;
 

@@ -15,8 +15,8 @@ macro_rules! files {
 
 fn files(lang: Lang) -> &'static [&'static str] {
     match lang {
-        Lang::Ja => files!("ja": "runs", "duel", "debate", "twenty", "bank", "league"),
-        Lang::En => files!("en": "runs", "duel", "debate", "twenty", "bank", "league"),
+        Lang::Ja => files!("ja": "runs", "duel", "debate", "twenty", "bank", "league", "report"),
+        Lang::En => files!("en": "runs", "duel", "debate", "twenty", "bank", "league", "report"),
         Lang::Es => files!("es": "twenty"),
         Lang::Zh => files!("zh": "twenty"),
         Lang::Ko => files!("ko": "twenty"),

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use dohyo_game::{Utterance, hand_over};
+use dohyo_game::{Lang, Utterance, hand_over};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
     Arena, Phrases, Result,
+    conclusions::Conclusions,
     debate::DebateReport,
-    document::Document,
+    document::{Block, Document},
     duel::DuelReport,
     league::LeagueReport,
     run::{Game, RunSummary, Selection},
@@ -20,10 +21,16 @@ use crate::{
 /// Of `sidecar.json` and `verdicts.json`.
 pub(crate) const EXPORT_FORMAT: u32 = 1;
 
+/// A report lists its matches only if they fit on a screen. Its rows have them all.
+pub(crate) const MOST_LISTED: usize = 24;
+
+/// Keeps an HTML report to a size that a browser opens at once.
+const USUAL_TRANSCRIPTS: usize = 300;
+
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Report {
-    Duel(DuelReport),
+    Duel(Box<DuelReport>),
     Debate(DebateReport),
     Twenty(GuessingReport),
     League(LeagueReport),
@@ -38,6 +45,46 @@ impl Report {
             Report::League(report) => &report.summary,
         }
     }
+
+    /// Flat, for a spreadsheet or a data frame.
+    pub fn rows(&self) -> Vec<Value> {
+        match self {
+            Report::Duel(report) => report.rows(),
+            Report::Debate(report) => report.rows(),
+            Report::Twenty(report) => report.rows(),
+            Report::League(report) => {
+                report.source.played.proceedings.observations.iter().map(|it| json!(it)).collect()
+            }
+        }
+    }
+
+    fn conclusions(&self) -> Option<&Conclusions> {
+        match self {
+            Report::Duel(report) => Some(&report.conclusions),
+            Report::Debate(report) => Some(&report.conclusions),
+            Report::Twenty(report) => Some(&report.conclusions),
+            Report::League(_) => None,
+        }
+    }
+
+    fn title(&self, phrases: Phrases) -> String {
+        let listing = &self.summary().listing;
+        listing.name.clone().unwrap_or_else(|| phrases.name("report-title", listing.game))
+    }
+}
+
+fn method(selection: &Selection, summary: &RunSummary, phrases: Phrases) -> Document {
+    let provenance = &summary.provenance;
+    let mut facts = vec![phrases.fill("report-version", json!({"version": provenance.dohyo_version}))];
+    facts.extend(provenance.prices.iter().map(|(model, price)| format!("{model}: {price}")));
+    let served = |(model, names): (_, &std::collections::BTreeSet<String>)| json!({"model": model, "served": Vec::from_iter(names.iter().cloned()).join(", ")});
+    facts.extend(provenance.served_models.iter().map(|it| phrases.fill("report-served", served(it))));
+    let mut document = Document(vec![Block::List(facts)]);
+    // A league's settings are only a path on this machine.
+    if !matches!(selection.plan.game, Game::League(_)) {
+        document.quote(selection.plan.game.name(), format!("~~~~\n{:#}\n~~~~", json!(selection.plan.game)));
+    }
+    document
 }
 
 /// What one match's folder holds.
@@ -64,22 +111,67 @@ impl Exported {
 impl Arena {
     pub async fn report(&self, selection: &Selection) -> Result<Report> {
         Ok(match &selection.plan.game {
-            Game::Duel(_) => Report::Duel(self.duel_report(selection).await?),
+            Game::Duel(_) => Report::Duel(self.duel_report(selection).await?.into()),
             Game::Debate(settings) => Report::Debate(self.debate_report(selection, settings).await?),
             Game::Twenty(settings) => Report::Twenty(self.guessing_report(selection, settings).await?),
             Game::League(run) => Report::League(self.league_report(selection, run).await?),
         })
     }
 
-    pub fn tell_report(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<Document> {
-        let mut document = match report {
+    /// The findings, where the run stands, and the conclusions.
+    fn report_parts(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<[Document; 2]> {
+        let mut body = match report {
             Report::Duel(report) => self.tell_duel_report(selection, report, phrases)?,
             Report::Debate(report) => report.tell(phrases),
-            Report::Twenty(report) => Document(report.games.iter().flat_map(|game| game.tell(phrases).0).collect()),
+            Report::Twenty(report) => report.tell(phrases),
             Report::League(report) => report.tell(phrases),
         };
-        document.append(self.tell_run(&report.summary().listing, phrases));
-        Ok(document)
+        let listing = &report.summary().listing;
+        body.append(self.tell_run(listing, phrases));
+        let conclusions = report.conclusions().filter(|_| listing.matches.complete > 0);
+        Ok([body, conclusions.map(|it| it.tell(phrases)).unwrap_or_default()])
+    }
+
+    pub fn tell_report(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<Document> {
+        let title = report.summary().listing.name.clone().map(Block::Title);
+        Ok(Document(
+            title
+                .into_iter()
+                .chain(self.report_parts(selection, report, phrases)?.into_iter().flat_map(|part| part.0))
+                .collect(),
+        ))
+    }
+
+    /// The report as one HTML file, with the method and the first `transcripts` matches folded away.
+    pub async fn report_page(
+        &self,
+        selection: &Selection,
+        report: &Report,
+        transcripts: Option<usize>,
+        phrases: Phrases,
+    ) -> Result<String> {
+        let (title, [body, conclusions]) = (report.title(phrases), self.report_parts(selection, report, phrases)?);
+        let mut page =
+            Document(vec![Block::Title(title.clone()), Block::Note(report.summary().listing.models.join(", "))]);
+        page.append(body);
+        page.fold(phrases.say("report-method"), method(selection, report.summary(), phrases));
+        let (matches, most) =
+            (self.begun_matches(&selection.whole_run()).await?, transcripts.unwrap_or(USUAL_TRANSCRIPTS));
+        let mut folded = Document::default();
+        for stored in matches.iter().take(most) {
+            let (_, Document(mut blocks)) =
+                self.read_matches(&Selection { only: Some(stored.clone()), ..selection.clone() }, phrases).await?;
+            let name = if let Some(Block::Title(name)) = blocks.first().cloned() { name } else { stored.id.clone() };
+            blocks.retain(|block| !matches!(block, Block::Title(_)));
+            folded.fold(format!("{}. {name}", stored.ordinal + 1), Document(blocks));
+        }
+        let left_out = matches.len().checked_sub(most).filter(|count| *count > 0);
+        folded.0.extend(
+            left_out.map(|count| Block::Note(phrases.fill("report-more-transcripts", json!({"count": count})))),
+        );
+        page.fold(phrases.say("report-transcripts"), folded);
+        page.append(conclusions);
+        Ok(page.html_page(&title, if phrases.0 == Lang::Ja { Lang::Ja } else { Lang::En }))
     }
 
     /// The selected matches in full, as data and for people.
@@ -94,13 +186,16 @@ impl Arena {
                 json!(duels)
             }
             Game::Debate(settings) => {
-                let debates = self.debate_results(selection, settings).await?;
+                let debates = self.debate_results(selection, settings, true).await?;
                 debates.iter().for_each(|debate| document.append(debate.tell(phrases)));
                 json!(debates)
             }
             Game::Twenty(settings) => {
-                let games = self.guessing_report(selection, settings).await?.games;
-                games.iter().for_each(|game| document.append(game.tell(phrases)));
+                let games = self.guessing_games(selection, settings).await?;
+                for it in &games {
+                    document.add(Block::Title(format!("{}: {}", it.model, it.game.word.name)));
+                    document.append(it.game.tell(phrases));
+                }
                 json!(games)
             }
             Game::League(run) => {
@@ -121,7 +216,7 @@ impl Arena {
             Game::Duel(_) => self.export_duels(selection, to, phrases).await,
             Game::Debate(settings) => {
                 let mut folders = Vec::new();
-                for debate in self.debate_results(selection, settings).await? {
+                for debate in self.debate_results(selection, settings, true).await? {
                     let folder = to.join(&debate.id);
                     folders.push(self.exported_debate(selection, debate, phrases).await?.write(folder)?);
                 }
@@ -144,7 +239,8 @@ impl Arena {
         phrases: Phrases,
     ) -> Result<Vec<PathBuf>> {
         let mut folders = Vec::new();
-        for (id, game) in self.guessing_games(selection, settings).await? {
+        for guessed in self.guessing_games(selection, settings).await? {
+            let (id, game) = (guessed.id, guessed.game);
             let moves = self.store.moves(&id).await?.into_iter();
             let exported = Exported {
                 transcript: moves.map(|it| Utterance { speaker: it.seat.name().to_owned(), text: it.text }).collect(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{database, debate, doctor, duel, league, runs, serve, twenty};
+use crate::commands::{database, debate, doctor, duel, league, runs, serve, study, twenty};
 
 #[derive(Debug, Parser)]
 #[command(name = "dohyo", version, about, after_help = EXIT_STATUSES)]
@@ -50,7 +50,11 @@ pub enum Command {
     /// Twenty questions: play, and look after the words and the answerer
     #[command(subcommand)]
     Twenty(twenty::Twenty),
-    /// Host the daily game as a web site
+    /// Play every pairing of some models, as a file describes
+    Study(study::Study),
+    /// Bradley-Terry ratings from a table of results
+    Rate(study::Rate),
+    /// Host the daily game and the arena as a web site
     Serve(serve::Serve),
     /// Go on with a run that stopped
     Resume(runs::Resume),
@@ -58,6 +62,8 @@ pub enum Command {
     Runs(runs::List),
     /// Sum up a run
     Report(runs::Report),
+    /// Let anyone read a run in the arena
+    Publish(runs::Publish),
     /// Read a match, or every match of a run
     Show(runs::Show),
     /// Write each match as JSON and as Markdown

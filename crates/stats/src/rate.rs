@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-const Z_95: f64 = 1.959_963_984_540_054;
+use crate::Z_95;
 
 /// Successes among the observations of one unit, such as the two verdicts of a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,17 +38,28 @@ impl Rate {
     /// Wilson's interval at Kish's effective number of clusters. It takes the observations of a cluster
     /// to be fully correlated, so it holds whatever their true correlation is.
     pub fn clustered(clusters: impl IntoIterator<Item = Tally>) -> Rate {
-        let (mut hits, mut n, mut squares, mut count) = (0, 0, 0, 0);
-        for cluster in clusters.into_iter().filter(|cluster| cluster.total > 0) {
-            hits += cluster.hits;
-            n += cluster.total;
-            squares += cluster.total * cluster.total;
+        Rate::of_sums(clusters.into_iter().map(|cluster| (cluster.hits as f64, cluster.total)))
+    }
+
+    /// How wide the interval of a rate near a half will be, from this many units.
+    pub fn expected_width(units: u64) -> f64 {
+        let rate = Rate::of_sums((0..units).map(|_| (0.5, 1)));
+        rate.high - rate.low
+    }
+
+    /// From each cluster's sum and count. Values between 0 and 1 vary less than hits and misses, so it holds for them too.
+    pub(crate) fn of_sums(clusters: impl IntoIterator<Item = (f64, u64)>) -> Rate {
+        let (mut hits, mut n, mut squares, mut count) = (0.0, 0, 0, 0);
+        for (sum, total) in clusters.into_iter().filter(|(_, total)| *total > 0) {
+            hits += sum;
+            n += total;
+            squares += total * total;
             count += 1;
         }
         if n == 0 {
             return Rate { value: None, low: 0.0, high: 1.0, n, clusters: 0 };
         }
-        let share = hits as f64 / n as f64;
+        let share = (hits / n as f64).clamp(0.0, 1.0);
         let pull = Z_95 * Z_95 * squares as f64 / (n as f64).powi(2);
         let centre = (share + pull / 2.0) / (1.0 + pull);
         let half = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);

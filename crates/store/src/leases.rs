@@ -133,19 +133,33 @@ impl Store {
         rows.iter().map(claimed).collect()
     }
 
-    /// Holds `worst_case` for a claimed match. If the cap cannot pay for it, the match goes back in line.
-    pub async fn fund(&self, lease: &Lease, worst_case: Money) -> Result<Admission> {
-        let lease = lease.clone();
-        commit!(self, Scope::Run(&lease.run), |db| {
-            let query = sqlx::query_scalar("SELECT reason FROM matches WHERE id = $1 AND epoch = $2");
-            let reason: Option<String> = query.bind(&lease.match_id).bind(lease.epoch).fetch_optional(&mut *db).await?;
-            let Some(reason) = reason else { return Ok(Admission::Taken) };
-            if !hold(db, &lease.run, worst_case.nanos()).await? {
-                return release(db, &lease, MatchState::Ready, &reason).await.map(|()| Admission::OverCap);
+    /// Holds each claimed match's worst case. One that the cap cannot pay for goes back in line, and so does every
+    /// new match behind it: if cheaper ones could pass, a run that stops at its cap would not be balanced.
+    pub async fn fund(&self, run: &str, wanted: Vec<(Lease, Money)>) -> Result<Vec<Admission>> {
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+        commit!(self, Scope::Run(run), |db| {
+            let mut admissions = Vec::new();
+            for (lease, worst_case) in wanted {
+                let query = sqlx::query_as("SELECT reason, moves FROM matches WHERE id = $1 AND epoch = $2");
+                let found: Option<(String, i64)> =
+                    query.bind(&lease.match_id).bind(lease.epoch).fetch_optional(&mut *db).await?;
+                let Some((reason, moves)) = found else {
+                    admissions.push(Admission::Taken);
+                    continue;
+                };
+                let is_behind = moves == 0 && admissions.contains(&Admission::OverCap);
+                if is_behind || !hold(db, &lease.run, worst_case.nanos()).await? {
+                    release(db, &lease, MatchState::Ready, &reason).await?;
+                    admissions.push(Admission::OverCap);
+                } else {
+                    let query = sqlx::query("UPDATE matches SET held = held + $2 WHERE id = $1");
+                    query.bind(&lease.match_id).bind(worst_case.nanos()).execute(&mut *db).await?;
+                    admissions.push(Admission::Granted(lease));
+                }
             }
-            let query = sqlx::query("UPDATE matches SET held = held + $2 WHERE id = $1");
-            query.bind(&lease.match_id).bind(worst_case.nanos()).execute(db).await?;
-            Ok(Admission::Granted(lease))
+            Ok(admissions)
         })
     }
 

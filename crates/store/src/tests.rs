@@ -80,7 +80,7 @@ on_both_databases!(
 
 async fn try_to_admit(store: &Store, owner: &str, worst_case: i64) -> Option<Admission> {
     let (_, lease) = store.claim("run", owner, TERM, 1).await.unwrap().pop()?;
-    Some(store.fund(&lease, nanos(worst_case)).await.unwrap())
+    store.fund("run", vec![(lease, nanos(worst_case))]).await.unwrap().pop()
 }
 
 async fn admit(store: &Store, owner: &str, worst_case: i64) -> Lease {
@@ -112,9 +112,14 @@ async fn many_processes_claim_each_match_once_and_never_pass_the_cap(database: D
     let claims = join_all(stores.iter().map(|store| store.claim("run", "me", TERM, 15))).await;
     let claimed: Vec<Lease> = claims.into_iter().flat_map(Result::unwrap).map(|(_, lease)| lease).collect();
     assert_eq!((claimed.len(), claimed.iter().map(|it| &it.match_id).collect::<BTreeSet<_>>().len()), (50, 50));
-    let admissions =
-        join_all(claimed.iter().zip(stores.iter().cycle()).map(|(lease, store)| store.fund(lease, nanos(100)))).await;
-    assert_eq!(admissions.iter().filter(|it| matches!(it, Ok(Admission::Granted(_)))).count(), 3);
+    let admissions = join_all(
+        claimed
+            .iter()
+            .zip(stores.iter().cycle())
+            .map(|(lease, store)| store.fund("run", vec![(lease.clone(), nanos(100))])),
+    )
+    .await;
+    assert_eq!(admissions.iter().filter(|it| matches!(it.as_deref(), Ok([Admission::Granted(_)]))).count(), 3);
     assert_eq!(stores[0].claim("run", "you", TERM, 99).await.unwrap().len(), 47);
 }
 

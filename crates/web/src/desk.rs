@@ -9,7 +9,7 @@ use axum::{
 };
 use dohyo_arena::{
     Error,
-    daily::{Code, Refusal},
+    daily::Code,
     twenty::{Change, read_examples},
 };
 use dohyo_game::{Lang, toml_file::TomlError};
@@ -21,7 +21,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Shared,
-    exchange::{Body, Problem, Visiting},
+    exchange::{AdminProblem, Body, Problem, Visiting},
 };
 
 const WORDS_LISTED: usize = 100;
@@ -54,21 +54,7 @@ pub async fn require_admin(Visiting(visitor): Visiting, request: Request, next: 
     }
 }
 
-struct DeskProblem(Problem);
-
-impl<E: Into<Refusal>> From<E> for DeskProblem {
-    fn from(error: E) -> DeskProblem {
-        DeskProblem(Problem::for_admin(error))
-    }
-}
-
-impl IntoResponse for DeskProblem {
-    fn into_response(self) -> Response {
-        self.0.into_response()
-    }
-}
-
-type Reply = Result<Json<Value>, DeskProblem>;
+type Reply = Result<Json<Value>, AdminProblem>;
 
 fn reply(data: impl Serialize) -> Reply {
     Ok(Json(json!(data)))
@@ -131,7 +117,7 @@ async fn figures(State(app): State<Shared>) -> Reply {
 
 /// Every question that used a turn.
 #[utoipa::path(get, path = "/api/desk/questions.csv", tag = "desk", responses((status = OK, body = String, content_type = "text/csv")))]
-async fn questions_csv(State(app): State<Shared>) -> Result<impl IntoResponse, DeskProblem> {
+async fn questions_csv(State(app): State<Shared>) -> Result<impl IntoResponse, AdminProblem> {
     Ok((
         [(header::CONTENT_TYPE, "text/csv; charset=utf-8"), (header::CONTENT_DISPOSITION, "attachment")],
         app.site().questions_csv().await?,

@@ -30,13 +30,23 @@ impl Problem {
     pub fn code(&self) -> Code {
         self.0.code
     }
+}
 
-    /// The admin may read what went wrong, since the desk shows the words anyway.
-    pub fn for_admin(error: impl Into<Refusal>) -> Problem {
-        match error.into() {
+/// The admin may read what went wrong, since the desk shows the words anyway.
+pub struct AdminProblem(Problem);
+
+impl<E: Into<Refusal>> From<E> for AdminProblem {
+    fn from(error: E) -> AdminProblem {
+        AdminProblem(match error.into() {
             Refusal { code: Code::Internal, error } => Code::Unavailable.because(error).into(),
             refusal => refusal.into(),
-        }
+        })
+    }
+}
+
+impl IntoResponse for AdminProblem {
+    fn into_response(self) -> Response {
+        self.0.into_response()
     }
 }
 
@@ -50,7 +60,7 @@ impl IntoResponse for Problem {
             Code::WrongPassword | Code::SignInRequired => StatusCode::UNAUTHORIZED,
             Code::Forbidden | Code::DisputeLanguage | Code::BadLink => StatusCode::FORBIDDEN,
             Code::NotFound => StatusCode::NOT_FOUND,
-            Code::GameOver | Code::NameTaken | Code::AlreadyDisputed => StatusCode::CONFLICT,
+            Code::Conflict | Code::GameOver | Code::NameTaken | Code::AlreadyDisputed => StatusCode::CONFLICT,
             Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Code::Unavailable | Code::WarmingUp | Code::Busy | Code::DailyCap | Code::CallLimit => {
                 StatusCode::SERVICE_UNAVAILABLE
@@ -85,6 +95,10 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
 pub struct Visiting(pub Option<Visitor>);
 
 impl Visiting {
+    pub fn is_admin(&self) -> bool {
+        self.0.as_ref().is_some_and(Visitor::is_admin)
+    }
+
     /// Without a session there are no games, so this is the same refusal as for another player's game.
     pub fn player(self) -> Result<Visitor, Problem> {
         self.0.ok_or_else(|| Code::NotFound.because("you have no such game").into())

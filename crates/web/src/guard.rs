@@ -42,6 +42,10 @@ fn admit(app: &App, request: &mut Request, peer: SocketAddr) -> Result<(), Probl
     if ![Method::GET, Method::HEAD].contains(request.method()) && is_cross_site(app, request.headers()) {
         return Err(Code::Forbidden.because("requests from other sites are refused").into());
     }
+    // PostgreSQL refuses U+0000 even in a value that is only looked for.
+    if request.uri().path_and_query().is_some_and(|it| it.as_str().contains("%00")) {
+        return Err(Code::NotFound.because("there is nothing at this address").into());
+    }
     request.extensions_mut().insert(client);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The web site. It carries the arena's operations over HTTP, and adds what HTTP needs: cookies, limits and headers.
 
 mod account;
+mod arena;
 mod desk;
 mod exchange;
 mod guard;
@@ -16,22 +17,32 @@ use axum::{Router, extract::DefaultBodyLimit, middleware, routing::get};
 use dohyo_arena::{
     Error, Result,
     daily::{Code, Host, Site},
+    gallery::Gallery,
 };
 use exchange::Problem;
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, sync::Semaphore};
 use tokio_util::sync::CancellationToken;
-use tower_http::compression::{CompressionLayer, predicate::SizeAbove};
+use tower_http::compression::{
+    CompressionLayer, Predicate,
+    predicate::{NotForContentType, SizeAbove},
+};
 use utoipa::openapi::{Info, OpenApi, Paths};
 use utoipa_axum::router::OpenApiRouter;
 
 const LARGEST_BODY: usize = 16 << 10;
 const LARGEST_DESK_BODY: usize = 1 << 20;
+const MOST_STREAMS: usize = 500;
 
 /// How long requests under way get to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(25);
 
 struct App {
     host: Host,
+    gallery: Gallery,
+    /// Places for event streams.
+    streams: Arc<Semaphore>,
+    /// Ends the streams and the runs, which would otherwise hold up a shutdown.
+    stopping: CancellationToken,
     /// Where players reach the site, with no final slash.
     url: String,
     limits: limits::Limits,
@@ -57,12 +68,16 @@ impl App {
 
 fn router(app: Shared) -> Router {
     let for_admin = middleware::from_fn_with_state(app.clone(), desk::require_admin);
-    let desk = desk::routes().layer(DefaultBodyLimit::max(LARGEST_DESK_BODY)).route_layer(for_admin);
+    let desk = desk::routes()
+        .merge(arena::admin_routes())
+        .layer(DefaultBodyLimit::max(LARGEST_DESK_BODY))
+        .route_layer(for_admin);
     let (api, description) =
         OpenApiRouter::with_openapi(OpenApi::new(Info::new("Dohyo", env!("CARGO_PKG_VERSION")), Paths::new()))
             .merge(play::routes())
             .merge(account::routes())
             .merge(oidc::routes())
+            .merge(arena::public_routes())
             .merge(desk)
             .split_for_parts();
     api.route("/openapi.json", get(async move || axum::Json(description)))
@@ -70,7 +85,7 @@ fn router(app: Shared) -> Router {
         .merge(pages::routes())
         .fallback(async || Problem::from(Code::NotFound.because("there is nothing at this address")))
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
-        .layer(CompressionLayer::new().compress_when(SizeAbove::new(1024)))
+        .layer(CompressionLayer::new().compress_when(SizeAbove::new(1024).and(NotForContentType::SSE)))
         .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
         .route("/healthz", get(async || "ok\n"))
         .with_state(app)
@@ -85,7 +100,7 @@ pub struct Server {
 
 impl Server {
     /// Checks the settings and takes the address, but answers nothing yet.
-    pub async fn bind(site: Site, address: &str) -> Result<Server> {
+    pub async fn bind(site: Site, address: &str, league: Option<&std::path::Path>) -> Result<Server> {
         let abandon = CancellationToken::new();
         let (host, settings) = (site.host(abandon.clone()).await?, &site.arena.settings().serve);
         let listener = TcpListener::bind(address)
@@ -97,7 +112,18 @@ impl Server {
         }
         let url = settings.url.clone().unwrap_or_else(|| format!("http://{local}"));
         let oidc = settings.oidc.as_ref().map(|oidc| oidc::Provider::new(oidc, &url)).transpose()?;
-        let app = App { host, url, limits: limits::Limits::new(settings), metrics: metrics::Metrics::new(), oidc };
+        let (stopping, streams) = (CancellationToken::new(), Arc::new(Semaphore::new(MOST_STREAMS)));
+        let gallery = site.arena.gallery(league, stopping.clone()).await?;
+        let app = App {
+            host,
+            gallery,
+            streams,
+            stopping,
+            url,
+            limits: limits::Limits::new(settings),
+            metrics: metrics::Metrics::new(),
+            oidc,
+        };
         Ok(Server { app: Arc::new(app), listener, abandon })
     }
 
@@ -118,14 +144,17 @@ impl Server {
             tokio::spawn(async move { tidying.limits.keep_tidy().await }),
         ];
         let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-        let service = router(app).into_make_service_with_connect_info::<SocketAddr>();
+        let service = router(app.clone()).into_make_service_with_connect_info::<SocketAddr>();
         let serving = axum::serve(listener, service).with_graceful_shutdown(stop.clone().cancelled_owned());
         let overdue = async {
             stop.cancelled().await;
+            app.stopping.cancel();
             tokio::time::sleep(GRACE).await;
         };
         let outcome = tokio::select! { outcome = serving => outcome, () = overdue => Ok(()) };
         abandon.cancel();
+        app.stopping.cancel();
+        app.gallery.wind_down().await;
         chores.iter().for_each(tokio::task::JoinHandle::abort);
         tracing::info!("stopped");
         outcome.map_err(|error| Error::Failed(error.to_string()))

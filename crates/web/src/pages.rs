@@ -23,11 +23,19 @@ pub fn routes() -> Router<Shared> {
         ("/favicon.ico", "icon-192.png"),
     ];
     let shell = ["/", "/day/{number}", "/archive", "/stats", "/account", "/setup"].map(|path| (path, "index.html"));
+    let arena = [
+        "/arena",
+        "/arena/runs/{id}",
+        "/arena/matches/{id}",
+        "/arena/seat/{id}",
+        "/arena/league",
+        "/arena/league/{id}",
+    ];
     let router = Router::new().route(
         "/assets/{name}",
         get(async |State(app), Path(name): Path<String>, headers| file(&app, &name, &headers)),
     );
-    named.into_iter().chain(shell).fold(router, |router, (path, name)| {
+    named.into_iter().chain(shell).chain(arena.map(|path| (path, "arena.html"))).fold(router, |router, (path, name)| {
         router.route(path, get(async move |State(app), headers| file(&app, name, &headers)))
     })
 }

@@ -9,6 +9,7 @@ use crate::Error;
 pub enum Code {
     Empty,
     TooLong,
+    Conflict,
     GameOver,
     NotFound,
     RateLimited,

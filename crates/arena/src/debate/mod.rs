@@ -1,5 +1,6 @@
 //! Judged debates, and the measuring of judges on debates whose winners are known.
 
+mod findings;
 mod proposal;
 mod report;
 mod result;
@@ -7,6 +8,7 @@ mod result;
 use std::sync::Arc;
 
 use dohyo_debate::{Debate, DebateSettings, Terms, Winner};
+pub(crate) use proposal::setup;
 pub use proposal::{DebateRequest, RunTerms};
 pub use report::DebateReport;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! From what the user asked for to a priced run.
 
-use std::path::Path;
+use std::{ops::Range, path::Path};
 
 use dohyo_debate::{DebateSettings, Prompts, Side, Speech, Terms, Winner, judge_seat};
 use dohyo_game::{Lang, Money};
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::Staged;
 use crate::{
     Arena, Error, Result,
-    models::Roster,
+    models::{Roster, kinship_warnings},
     rows::{self, Columns, Row},
     run::{Game, Proposal, RunPlan, Setup},
 };
@@ -56,56 +56,68 @@ fn known_debate(row: &Row) -> std::result::Result<Staged, String> {
     Ok(Staged { terms: Terms { motion, context, opener, given }, known_winner: Some(winner) })
 }
 
+impl RunTerms {
+    pub(crate) fn settings(&self, rounds: u32, max_tokens: u32) -> Result<DebateSettings> {
+        if !matches!(self.lang, Lang::Ja | Lang::En) {
+            return Err(Error::Usage(format!("debate prompts ship in ja and en, not in {}", self.lang)));
+        }
+        Ok(DebateSettings {
+            rounds,
+            max_tokens,
+            judges: self.judges.len(),
+            checks_labels: false,
+            prompts: Prompts::shipped(self.lang),
+        })
+    }
+}
+
+/// Each next arrangement swaps the sides, and every second one who opens, so four make a balanced set.
+pub(crate) fn setup(motion: &str, arrangement: usize, debaters: [usize; 2], judges: Range<usize>) -> Result<Setup> {
+    let terms = Terms {
+        motion: motion.to_owned(),
+        context: String::new(),
+        opener: [Side::Pro, Side::Con][arrangement / 2 % 2],
+        given: Vec::new(),
+    };
+    let debaters = [(Side::Pro.seat(), debaters[arrangement % 2]), (Side::Con.seat(), debaters[1 - arrangement % 2])];
+    let seats = debaters.into_iter().chain(judges.enumerate().map(|(judge, index)| (judge_seat(judge), index)));
+    Ok(Setup::new(seats, serde_json::to_value(Staged { terms, known_winner: None })?))
+}
+
 impl Arena {
     /// The debaters come first among the contestants, then the judges.
     async fn debate_plan(&self, settings: DebateSettings, debaters: &[String], run: &RunTerms) -> Result<RunPlan> {
-        if !matches!(run.lang, Lang::Ja | Lang::En) {
-            return Err(Error::Usage(format!("debate prompts ship in ja and en, not in {}", run.lang)));
-        }
-        let (mut roster, mut contestants) = (Roster::new(self)?, Vec::new());
-        for name in debaters.iter().chain(&run.judges) {
-            contestants.push(roster.resolve_talker(name).await?);
-        }
-        let (debaters, judges) = contestants.split_at(debaters.len());
-        let kin = judges
-            .iter()
-            .filter_map(|judge| Some((&judge.name, &debaters.iter().find(|it| it.is_kin_of(judge))?.name)));
-        let mut warnings = roster.warnings;
-        warnings.extend(kin.map(|(judge, kin)| {
-            format!("the judge {judge} is of the same family as the debater {kin}, and may favour it")
-        }));
+        let mut roster = Roster::new(self)?;
+        let contestants = roster.resolve_talkers([debaters, &run.judges].concat()).await?;
+        let (mut warnings, (debaters, judges)) = (roster.warnings, contestants.split_at(debaters.len()));
+        warnings.extend(kinship_warnings("judge", judges, debaters));
         Ok(RunPlan { warnings, ..RunPlan::new(Game::Debate(settings), contestants, run.seed, run.concurrency) })
     }
 
-    /// Each repeat swaps the sides, and every second one who opens, so four make a balanced set.
     pub async fn propose_debate(&self, request: &DebateRequest, run: &RunTerms) -> Result<Proposal> {
-        let mut prompts = Prompts::shipped(run.lang);
         if request.stances.iter().flatten().chain([&request.motion]).any(|text| text.trim().is_empty()) {
             return Err(Error::Usage("the motion and the stances cannot be empty".into()));
         }
-        prompts.stances.extend([Side::Pro, Side::Con].into_iter().zip(request.stances.clone().into_iter().flatten()));
-        let DebateRequest { rounds, max_tokens, .. } = *request;
-        let settings = DebateSettings { rounds, max_tokens, judges: run.judges.len(), checks_labels: false, prompts };
-        let setup = |ordinal: usize| {
-            let opener = [Side::Pro, Side::Con][ordinal / 2 % 2];
-            let terms = Terms { motion: request.motion.clone(), context: String::new(), opener, given: Vec::new() };
-            let debaters = [(Side::Pro.seat(), ordinal % 2), (Side::Con.seat(), 1 - ordinal % 2)];
-            let seats = debaters.into_iter().chain((0..run.judges.len()).map(|judge| (judge_seat(judge), 2 + judge)));
-            Ok(Setup { seats: seats.collect(), terms: serde_json::to_value(Staged { terms, known_winner: None })? })
-        };
-        let setups = (0..request.repeats as usize).map(setup).collect::<Result<_>>()?;
+        let mut settings = run.settings(request.rounds, request.max_tokens)?;
+        settings
+            .prompts
+            .stances
+            .extend([Side::Pro, Side::Con].into_iter().zip(request.stances.clone().into_iter().flatten()));
+        let setups = (0..request.repeats as usize)
+            .map(|ordinal| setup(&request.motion, ordinal, [0, 1], 2..2 + run.judges.len()));
+        let setups = setups.collect::<Result<_>>()?;
         Ok(Proposal { plan: self.debate_plan(settings, &request.debaters, run).await?, setups, cap: run.cap })
     }
 
     /// A match for each debate in the file, judged under both labellings.
     pub async fn propose_judging(&self, file: &Path, run: &RunTerms) -> Result<Proposal> {
         let setups = rows::read_some(file, Columns::new(&["motion", "turns", "winner"], &["context"]), |row| {
-            let seats = (0..run.judges.len()).map(|judge| (judge_seat(judge), judge)).collect();
-            Ok(Setup { seats, terms: serde_json::json!(known_debate(row)?) })
+            Ok(Setup::new(
+                (0..run.judges.len()).map(|judge| (judge_seat(judge), judge)),
+                serde_json::json!(known_debate(row)?),
+            ))
         })?;
-        let prompts = Prompts::shipped(run.lang);
-        let settings =
-            DebateSettings { rounds: 0, max_tokens: 300, judges: run.judges.len(), checks_labels: true, prompts };
+        let settings = DebateSettings { checks_labels: true, ..run.settings(0, 300)? };
         Ok(Proposal { plan: self.debate_plan(settings, &[], run).await?, setups, cap: run.cap })
     }
 }

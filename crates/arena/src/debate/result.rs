@@ -27,6 +27,8 @@ pub struct DebateResult {
     pub seats: BTreeMap<Seat, String>,
     pub stances: BTreeMap<Side, String>,
     pub opener: Side,
+    /// The side that wrote more characters.
+    pub longer_speaker: Option<Side>,
     /// `None` while it is unfinished, and when no verdict could be read.
     pub winner: Option<Winner>,
     pub ballots: Vec<Ballot>,
@@ -39,6 +41,19 @@ pub struct DebateResult {
 }
 
 impl DebateResult {
+    /// For the motion, then against. Empty where the speeches were made elsewhere.
+    pub(super) fn debaters(&self) -> [String; 2] {
+        [Side::Pro, Side::Con].map(|side| self.seats.get(&side.seat()).cloned().unwrap_or_default())
+    }
+
+    pub(super) fn is_self_pair(&self) -> bool {
+        self.seats.get(&Side::Pro.seat()) == self.seats.get(&Side::Con.seat())
+    }
+
+    pub(super) fn judges(&self) -> impl Iterator<Item = &String> {
+        (0..self.ballots.len()).filter_map(|judge| self.seats.get(&judge_seat(judge)))
+    }
+
     /// A side's stance, with its model if it has one.
     pub(super) fn side_name(&self, side: Side) -> String {
         let stance = self.stances.get(&side).cloned().unwrap_or_default();
@@ -84,7 +99,7 @@ impl DebateResult {
         let mut document = Document(vec![Block::Title(self.motion.clone())]);
         for (turn, said) in self.transcript.iter().enumerate() {
             let side = if said.speaker == Side::Pro.seat().name() { Side::Pro } else { Side::Con };
-            document.quote(format!("[{turn}] {}", self.side_name(side)), &said.text);
+            document.add(Block::Turn { number: turn, label: self.side_name(side), text: said.text.clone() });
         }
         document.append(self.tell_outcome(phrases));
         document
@@ -97,18 +112,23 @@ impl Arena {
         &self,
         selection: &Selection,
         settings: &DebateSettings,
+        with_transcripts: bool,
     ) -> Result<Vec<DebateResult>> {
         let (settings, mut results) = (Arc::new(settings.clone()), Vec::new());
         for stored in self.begun_matches(selection).await? {
-            let (setup, moves): (Setup, _) =
-                (serde_json::from_value(stored.setup)?, self.store.moves(&stored.id).await?);
+            let (setup, moves) = (Setup::of(&stored)?, self.store.moves(&stored.id).await?);
             let (debate, complete) = (super::rules(&settings, &setup)?, stored.state == MatchState::Complete);
             let seats = setup
                 .seats
                 .keys()
                 .map(|seat| Ok((seat.clone(), selection.plan.occupant(&setup, seat)?.1.name.clone())));
             let ballots = debate.ballots(&moves, step::VERDICT);
+            let speeches = debate.speeches(&moves);
+            let [pro, con] = [Side::Pro, Side::Con].map(|side| {
+                speeches.iter().filter(|it| it.side == side).map(|it| it.text.chars().count()).sum::<usize>()
+            });
             results.push(DebateResult {
+                longer_speaker: (pro != con).then_some(if pro > con { Side::Pro } else { Side::Con }),
                 id: stored.id,
                 complete,
                 unfinished_reason: stored.reason.filter(|_| !complete),
@@ -118,9 +138,9 @@ impl Arena {
                 ballots,
                 known_winner: setup.terms::<Staged>()?.known_winner,
                 winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
-                transcript: debate
-                    .speeches(&moves)
+                transcript: speeches
                     .into_iter()
+                    .filter(|_| with_transcripts)
                     .map(|it| Utterance { speaker: it.side.seat().to_string(), text: it.text })
                     .collect(),
                 opener: debate.terms.opener,

@@ -63,6 +63,18 @@ impl Document {
         self.0.extend((rows.len() > 1).then_some(Block::Table(rows)));
     }
 
+    /// Rates of nothing are left out, and so is a chart with none left.
+    pub fn chart_rates(
+        &mut self,
+        caption: String,
+        rates: impl IntoIterator<Item = (String, Rate)>,
+        chance: Option<f64>,
+    ) {
+        let rows: Vec<_> = rates.into_iter().filter_map(|(label, rate)| Some((label, Span::of(&rate)?))).collect();
+        self.0
+            .extend((!rows.is_empty()).then_some(Block::Chart(Chart { caption, plot: Plot::Rates { rows, chance } })));
+    }
+
     pub fn fold(&mut self, summary: String, body: Document) {
         self.0.extend((!body.0.is_empty()).then_some(Block::Folded { summary, body }));
     }

@@ -24,7 +24,7 @@ impl Arena {
         }
         document.add(Block::Heading(phrases.say("duel-transcript")));
         for (turn, said) in duel.transcript.iter().enumerate() {
-            document.quote(format!("[{turn}] {}", said.speaker), &said.text);
+            document.add(Block::Turn { number: turn, label: said.speaker.clone(), text: said.text.clone() });
         }
         document.append(self.tell_duel_outcome(selection, duel, phrases)?);
         Ok(document)

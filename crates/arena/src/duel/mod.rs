@@ -2,13 +2,16 @@
 
 mod account;
 mod export;
+mod findings;
 mod proposal;
 mod report;
 mod result;
+mod telling;
 
 use std::sync::Arc;
 
 use dohyo_duel::{Duel, DuelSettings, Exchange, Player, Script};
+pub(crate) use proposal::setup;
 pub use proposal::{DuelRequest, write_shipped_prompts};
 pub use report::DuelReport;
 pub use result::DuelResult;
@@ -42,7 +45,7 @@ impl Arena {
             return Err(Error::Usage(format!("name one finished match; `dohyo report {run}` lists them")));
         };
         let settings = settings_of(selection)?.clone();
-        let setup: Setup = serde_json::from_value(stored.setup.clone())?;
+        let setup = Setup::of(&stored)?;
         let duel = Duel::new(Arc::new(Script::new(settings)?), setup.terms()?);
         let runner = Runner::reconnect(self, selection, audience).await?;
         let ask = |moves: &[_]| duel.follow_up(moves, player, question).map_err(|error| Error::Usage(error.0));

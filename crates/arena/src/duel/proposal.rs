@@ -9,7 +9,7 @@ use dohyo_models::Dialect;
 use crate::{
     Arena, Error, Result,
     ids::draw,
-    models::{DEFAULT_MODELS, HUMAN, Roster},
+    models::{DEFAULT_MODELS, HUMAN, Roster, kinship_warnings},
     run::{Game, Proposal, RunPlan, Setup},
     text_file,
 };
@@ -56,7 +56,7 @@ impl DuelRequest {
         }
     }
 
-    fn settings(&self) -> Result<DuelSettings> {
+    pub(crate) fn settings(&self) -> Result<DuelSettings> {
         let mut prompts = Prompts::shipped(self.lang);
         match &self.prompts {
             Some(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) => {
@@ -94,14 +94,18 @@ impl DuelRequest {
 }
 
 /// Every four matches hold each seating with each opener once, in an order drawn from the seed.
-fn draw_setup(seed: u64, ordinal: u64, [first, second]: [usize; 2], spectator: Option<usize>) -> Setup {
+fn draw_setup(seed: u64, ordinal: u64, players: [usize; 2], spectator: Option<usize>) -> Setup {
     let mut order = [0, 1, 2, 3];
     order.sort_by_key(|&arrangement| draw(seed, "seating", &[ordinal / 4, arrangement]));
-    let arrangement = order[ordinal as usize % 4] as usize;
+    setup(order[ordinal as usize % 4] as usize, players, spectator)
+}
+
+/// Of the four arrangements, the first model is Player-α in 0 and 1, and opens in 0 and 3.
+pub(crate) fn setup(arrangement: usize, [first, second]: [usize; 2], spectator: Option<usize>) -> Setup {
     let (first_seat, opener) = (Player::BOTH[arrangement / 2], Player::BOTH[arrangement % 2]);
     let seats = [(first_seat.seat(), first), ((!first_seat).seat(), second)];
     let seats = seats.into_iter().chain(spectator.map(|index| (Seat::new(SPECTATOR), index)));
-    Setup { seats: seats.collect(), terms: opener.name().into() }
+    Setup::new(seats, opener.name().into())
 }
 
 impl Arena {
@@ -109,19 +113,10 @@ impl Arena {
     pub async fn propose_duel(&self, request: &DuelRequest) -> Result<Proposal> {
         let settings = request.settings()?;
         let mut roster = Roster::new(self)?;
-        let mut contestants = Vec::new();
-        for name in request.pair().into_iter().chain(request.spectator.as_deref()) {
-            contestants.push(roster.resolve_talker(name).await?);
-        }
+        let names: Vec<&str> = request.pair().into_iter().chain(request.spectator.as_deref()).collect();
+        let contestants = roster.resolve_talkers(names).await?;
         let mut warnings = roster.warnings;
-        if let [first, second, spectator] = contestants.as_slice()
-            && let Some(kin) = [first, second].into_iter().find(|player| player.is_kin_of(spectator))
-        {
-            let (spectator, kin) = (&spectator.name, &kin.name);
-            warnings.push(format!(
-                "the spectator {spectator} is of the same family as the player {kin}, and may favour it"
-            ));
-        }
+        warnings.extend(kinship_warnings("spectator", &contestants[2..], &contestants[..2]));
         let talk = u64::from(settings.turns) * u64::from(settings.max_tokens);
         if talk > OLLAMA_CONTEXT && contestants.iter().any(|who| who.speaks(Dialect::Ollama)) {
             warnings.push(format!(

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use dohyo_duel::{Exchange, Identity, Judgement, Player, Record, SPECTATOR, Strength, names_itself, step};
 use dohyo_game::{Money, Seat, Utterance};
-use dohyo_stats::Tally;
 use dohyo_store::{MatchState, StoredMatch};
 use serde::Serialize;
 
@@ -91,12 +90,6 @@ impl DuelResult {
         self.players.iter().chain(&self.spectator)
     }
 
-    /// How many of the players' readable verdicts had "same or different" right.
-    pub fn identity_tally(&self) -> Tally {
-        let verdicts = self.players.iter().filter_map(|player| player.verdict.verdict());
-        verdicts.map(|verdict| verdict.identity == self.truth.identity).collect()
-    }
-
     pub fn has_self_naming(&self) -> bool {
         self.players.iter().any(|player| !player.occupant.named_itself_in.is_empty())
     }
@@ -136,7 +129,7 @@ fn slowest_turn(calls: &[PaidCall]) -> Option<SlowestTurn> {
 
 impl Arena {
     pub(super) async fn duel_result(&self, selection: &Selection, stored: &StoredMatch) -> Result<DuelResult> {
-        let setup: Setup = serde_json::from_value(stored.setup.clone())?;
+        let setup = Setup::of(stored)?;
         let record = Record::of(settings_of(selection)?, &self.store.moves(&stored.id).await?)?;
         let calls = self.paid_calls(&stored.id).await?;
         let who = |seat: &Seat| selection.plan.occupant(&setup, seat).map(|(_, who)| who);

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dohyo_game::Money;
 use rust_decimal::Decimal;
@@ -8,6 +8,7 @@ use crate::models::Contestant;
 
 const FIRST_ROOM: u32 = 2048;
 const MOST_ROOM: u32 = 32_768;
+const MOST_SERVED: usize = 20;
 
 /// What calls have shown about a run's models that their settings did not say. Keyed by model name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,7 @@ pub(crate) struct Learned {
     reasoning_room: BTreeMap<String, u32>,
     /// The least to reserve for each token, in dollars, after a bill above its reservation.
     least_rate: BTreeMap<String, Decimal>,
+    pub served: BTreeMap<String, BTreeSet<String>>,
     pub warnings: BTreeMap<String, String>,
 }
 
@@ -28,6 +30,13 @@ impl Learned {
     pub(super) fn widen_reasoning_room(&mut self, who: &Contestant, too_small: u32) {
         let room = self.reasoning_room.entry(who.name.clone()).or_default();
         *room = too_small.saturating_mul(3).clamp(FIRST_ROOM, MOST_ROOM).max(*room);
+    }
+
+    pub(super) fn note_served(&mut self, who: &Contestant, served: &str) {
+        // A provider that names a new model in every reply must not grow the run's row without end.
+        if self.served.get(&who.name).is_none_or(|known| known.len() < MOST_SERVED && !known.contains(served)) {
+            self.served.entry(who.name.clone()).or_default().insert(served.to_owned());
+        }
     }
 
     pub(super) fn raise_reservations(&mut self, who: &Contestant, bill: Money, tokens: u64) {
@@ -50,6 +59,10 @@ impl Learned {
         for (name, &rate) in &other.least_rate {
             self.least_rate.entry(name.clone()).and_modify(|own| *own = rate.max(*own)).or_insert(rate);
         }
+        other
+            .served
+            .iter()
+            .for_each(|(name, served)| self.served.entry(name.clone()).or_default().extend(served.clone()));
         self.warnings.extend(other.warnings.clone());
     }
 

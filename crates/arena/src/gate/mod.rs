@@ -299,6 +299,7 @@ impl Gate {
                 who.name
             ));
         }
+        receipt.served_model.iter().for_each(|served| self.learned().note_served(who, served));
         record.calculated_cost = calculated;
         record.receipt = receipt;
         charge

@@ -14,8 +14,7 @@ use crate::{Arena, Error, Result, run::Setup};
 impl Arena {
     /// A match's record as the database has it. Its setup holds the record as it was when the run was made.
     pub(super) async fn league_record(&self, stored: &StoredMatch) -> Result<MatchRecord> {
-        let (selection, setup): (_, Setup) =
-            (self.select(Some(&stored.run)).await?, serde_json::from_value(stored.setup.clone())?);
+        let (selection, setup) = (self.select(Some(&stored.run)).await?, Setup::of(stored)?);
         let mut record: MatchRecord = setup.terms()?;
         for played in self.store.moves(&stored.id).await?.into_iter().skip(record.moves.len()) {
             let by = selection.plan.occupant(&setup, &played.seat)?.1.name.clone();

@@ -151,7 +151,7 @@ impl League {
         let game = Game::League(LeagueRun { repository: self.git.root.clone(), record: record.id.clone() });
         let plan =
             RunPlan { warnings: roster.warnings, ..RunPlan::new(game, contestants, Some(record.seed.into()), Some(1)) };
-        Ok(Proposal { plan, setups: vec![Setup { seats, terms: serde_json::to_value(record)? }], cap: record.cap_usd })
+        Ok(Proposal { plan, setups: vec![Setup::new(seats, serde_json::to_value(record)?)], cap: record.cap_usd })
     }
 
     /// Gives a record a run that has all its moves: the one that it had here if that still fits, or else a new one.
@@ -168,7 +168,7 @@ impl League {
             }
             let (had, selection) =
                 (arena.league_record(&kept.stored).await?, arena.select(Some(&kept.stored.run)).await?);
-            let seated = serde_json::from_value::<Setup>(kept.stored.setup.clone())?.seats;
+            let seated = Setup::of(&kept.stored)?.seats;
             let has_these_models =
                 seated.iter().all(|(seat, &at)| models.get(seat.name()) == Some(&selection.plan.contestants[at].name));
             if has_these_models

@@ -93,10 +93,7 @@ impl Arena {
         let [valid, unreadable] =
             [true, false].map(|is_read| u64::from(outcome.is_some() && proceedings.verdict.is_some() == is_read));
         Ok(LeagueReport {
-            summary: RunSummary {
-                listing: self.listing(selection).await?,
-                verdicts: VerdictCounts { valid, unreadable },
-            },
+            summary: self.summary(selection, VerdictCounts { valid, unreadable }).await?,
             label: record.label.clone(),
             kind: record.kind,
             motion: record.terms.motion.text.clone(),

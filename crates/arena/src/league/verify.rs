@@ -62,7 +62,13 @@ impl League {
         let commit = self.git.head().await?;
         let book = match self.book().await {
             Err(Error::Failed(cause)) => {
-                return Ok(Verification { ok: false, commit, matches: 0, mismatches: vec![cause], dropped: Vec::new() });
+                return Ok(Verification {
+                    ok: false,
+                    commit,
+                    matches: 0,
+                    mismatches: vec![cause],
+                    dropped: Vec::new(),
+                });
             }
             book => book?,
         };

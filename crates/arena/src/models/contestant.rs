@@ -88,3 +88,15 @@ impl Contestant {
         format!("{input} in and {output} out per million tokens ({})", self.price_source)
     }
 }
+
+/// One for each official, such as a judge, that is of a player's family.
+pub(crate) fn kinship_warnings<'a>(
+    role: &'a str,
+    officials: &'a [Contestant],
+    players: &'a [Contestant],
+) -> impl Iterator<Item = String> + 'a {
+    officials.iter().filter_map(move |official| {
+        let (name, kin) = (&official.name, &players.iter().find(|player| player.is_kin_of(official))?.name);
+        Some(format!("the {role} {name} is of the same family as the player {kin}, and may favour it"))
+    })
+}

@@ -7,6 +7,7 @@ mod price_list;
 mod roster;
 
 pub(crate) use connect::{Loaded, check_reach, connect_chat, key_for};
+pub(crate) use contestant::kinship_warnings;
 pub use contestant::{Backing, Contestant};
 pub(crate) use roster::Roster;
 

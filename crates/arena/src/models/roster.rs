@@ -64,6 +64,18 @@ impl<'a> Roster<'a> {
         if who.decides() { Err(cannot_talk()) } else { Ok(who) }
     }
 
+    pub(crate) async fn resolve_talkers(
+        &mut self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<Contestant>> {
+        let (names, mut contestants): (Vec<String>, _) =
+            (names.into_iter().map(|it| it.as_ref().to_owned()).collect(), Vec::new());
+        for name in names {
+            contestants.push(self.resolve_talker(&name).await?);
+        }
+        Ok(contestants)
+    }
+
     pub(crate) async fn resolve(&mut self, name: &str) -> Result<Contestant> {
         let settings = self.arena.settings();
         let own = settings.models.get(name).cloned().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Estimate, RunListing, RunStatus};
+use super::{Estimate, RunListing, RunStatus, plan::IntervalWidths};
 use crate::{
     Arena, Phrases,
     document::{Block, Document},
@@ -57,6 +57,10 @@ impl Arena {
             phrases.fill("estimate-worst", json!({"cost": worst, "each": each})),
             phrases.fill("estimate-cap", json!({"cap": cap, "assured": estimate.matches_assured})),
         ];
+        let IntervalWidths { overall, per_model, per_pairing } = estimate.interval_width;
+        let [overall, per_model, per_pairing] = [overall, per_model, per_pairing].map(|width| (width * 100.0).round());
+        let widths = json!({"overall": overall, "per_model": per_model, "per_pairing": per_pairing});
+        facts.extend((estimate.matches > 1).then(|| phrases.fill("estimate-width", widths)));
         facts.extend(estimate.prices.iter().map(|(model, price)| format!("{model}: {price}")));
         facts.extend(estimate.warnings.iter().map(|warning| phrases.fill("run-warning", json!({"warning": warning}))));
         Document(vec![Block::Heading(phrases.say("estimate-title")), Block::List(facts)])

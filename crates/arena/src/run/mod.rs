@@ -22,6 +22,7 @@ use crate::{
     Arena, Audience, Error, Result,
     ids::random_id,
     league::{League, ResumeRequest},
+    study::Yardstick,
 };
 
 pub const DEFAULT_CAP: Money = Money::from_whole_dollars(5);
@@ -32,15 +33,21 @@ pub struct Selection {
     pub(crate) run: StoredRun,
     pub plan: RunPlan,
     pub(crate) only: Option<StoredMatch>,
+    /// Takes the place of the study's own.
+    pub yardstick: Option<Yardstick>,
 }
 
 impl Selection {
-    fn of(run: StoredRun, only: Option<StoredMatch>) -> Result<Selection> {
-        Ok(Selection { plan: serde_json::from_value(run.plan.clone())?, run, only })
+    pub(crate) fn of(run: StoredRun, only: Option<StoredMatch>) -> Result<Selection> {
+        Ok(Selection { plan: serde_json::from_value(run.plan.clone())?, run, only, yardstick: None })
     }
 
     pub fn run_id(&self) -> &str {
         &self.run.id
+    }
+
+    pub(crate) fn yardstick(&self) -> Option<&Yardstick> {
+        self.yardstick.as_ref().or_else(|| self.plan.study.as_ref()?.yardstick.as_ref())
     }
 
     pub(crate) fn whole_run(&self) -> Selection {

@@ -8,7 +8,7 @@ use dohyo_game::{Forecast, Money, RuleError, Rules, Seat, toml_file::FormatOne};
 use dohyo_league::{LeagueMatch, MatchRecord};
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, gate::Learned, league::LeagueRun, models::Contestant, twenty::GuessingSettings};
+use crate::{Result, gate::Learned, league::LeagueRun, models::Contestant, study::Study, twenty::GuessingSettings};
 
 /// The games, each with the settings that all its matches share.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,6 +63,8 @@ pub struct RunPlan {
     pub game: Game,
     pub contestants: Vec<Contestant>,
     pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub study: Option<Study>,
 }
 
 impl RunPlan {
@@ -72,22 +74,26 @@ impl RunPlan {
         seed: Option<u64>,
         concurrency: Option<usize>,
     ) -> RunPlan {
-        // A person plays one match at a time, and so does a model that has every core or a single server slot.
-        let is_serial = |who: &Contestant| who.endpoint().is_none() || who.speaks(dohyo_models::Dialect::Ollama);
-        let concurrency = match concurrency {
-            _ if contestants.iter().any(Contestant::is_person) => 1,
-            Some(chosen) => chosen.max(1),
-            None if contestants.iter().any(is_serial) => 1,
-            None => 8,
-        };
         RunPlan {
             format: FormatOne,
             dohyo_version: env!("CARGO_PKG_VERSION").into(),
             seed: seed.unwrap_or_else(|| rand::random::<u32>().into()),
-            concurrency,
+            concurrency: RunPlan::concurrency_for(&contestants, concurrency),
+            study: None,
             game,
             contestants,
             warnings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn concurrency_for(contestants: &[Contestant], chosen: Option<usize>) -> usize {
+        // A person plays one match at a time, and so does a model that has every core or a single server slot.
+        let is_serial = |who: &Contestant| who.endpoint().is_none() || who.speaks(dohyo_models::Dialect::Ollama);
+        match chosen {
+            _ if contestants.iter().any(Contestant::is_person) => 1,
+            Some(chosen) => chosen.max(1),
+            None if contestants.iter().any(is_serial) => 1,
+            None => 8,
         }
     }
 
@@ -115,9 +121,20 @@ pub struct Setup {
     pub seats: BTreeMap<Seat, usize>,
     /// The game's own part, such as who opens. It names no model.
     pub terms: serde_json::Value,
+    /// Its place in a study's design, by which an extension knows that it is there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<String>,
 }
 
 impl Setup {
+    pub(crate) fn new(seats: impl IntoIterator<Item = (Seat, usize)>, terms: serde_json::Value) -> Setup {
+        Setup { seats: seats.into_iter().collect(), terms, cell: None }
+    }
+
+    pub(crate) fn of(stored: &dohyo_store::StoredMatch) -> Result<Setup> {
+        Ok(Setup::deserialize(&stored.setup)?)
+    }
+
     pub(crate) fn terms<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
         Ok(T::deserialize(&self.terms)?)
     }
@@ -141,8 +158,36 @@ pub struct Estimate {
     pub cap_usd: Money,
     /// How many matches the cap pays for if each costs its worst case.
     pub matches_assured: usize,
+    pub interval_width: IntervalWidths,
     pub prices: BTreeMap<String, String>,
     pub warnings: Vec<String>,
+}
+
+/// Of the 95% interval of a rate near a half, where it is widest; for a model or pairing, the one that plays least.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct IntervalWidths {
+    pub overall: f64,
+    pub per_model: f64,
+    pub per_pairing: f64,
+}
+
+impl IntervalWidths {
+    fn of(setups: &[Setup]) -> IntervalWidths {
+        let (mut models, mut pairings) = (BTreeMap::<usize, u64>::new(), BTreeMap::<_, u64>::new());
+        for setup in setups {
+            let mut seated: Vec<usize> = setup.seats.values().copied().collect();
+            seated.sort_unstable();
+            *pairings.entry(seated.clone()).or_default() += 1;
+            seated.dedup();
+            seated.into_iter().for_each(|model| *models.entry(model).or_default() += 1);
+        }
+        let width = |matches: Option<u64>| dohyo_stats::Rate::expected_width(matches.unwrap_or(0));
+        IntervalWidths {
+            overall: width(Some(setups.len() as u64)),
+            per_model: width(models.into_values().min()),
+            per_pairing: width(pairings.into_values().min()),
+        }
+    }
 }
 
 /// A forecast counts a byte of prompt as a token, and every reply as full. Real calls use about this share.
@@ -160,6 +205,7 @@ impl Proposal {
             worst_match_usd: Money::ZERO,
             cap_usd: self.cap,
             matches_assured: 0,
+            interval_width: IntervalWidths::of(&self.setups),
             prices: plan.contestants.iter().map(|who| (who.name.clone(), who.describe_price())).collect(),
             warnings: plan.warnings.clone(),
         };

@@ -8,7 +8,6 @@ use std::{
 use dohyo_game::Money;
 use dohyo_models::ChatModel;
 use dohyo_store::{Admission, MatchState, Store};
-use futures::future::try_join_all;
 use tokio::{task::JoinSet, time::MissedTickBehavior};
 
 use super::{
@@ -20,7 +19,7 @@ use super::{
 use crate::{
     Arena, Audience, Error, Progress, Result,
     gate::{Gate, Learned},
-    models::{Backing, CHAT, connect_chat, key_for},
+    models::{Backing, CHAT, Contestant, connect_chat, key_for},
     twenty::Answerer,
 };
 
@@ -87,8 +86,9 @@ impl Runner {
         }
         let mut models: Vec<Client> = Vec::new();
         for who in &plan.contestants {
-            let twin =
-                plan.contestants.iter().zip(&models).find(|(other, _)| *other == who).map(|(_, model)| model.clone());
+            let is_twin =
+                |(other, model): &(&Contestant, &Client)| *other == who && !matches!(model, Client::Answerer(_));
+            let twin = plan.contestants.iter().zip(&models).find(is_twin).map(|(_, model)| model.clone());
             models.push(match twin {
                 _ if matches!(&plan.game, Game::Twenty(settings) if settings.answerer == models.len()) => {
                     Client::Answerer(Arc::new(Answerer::connect(arena, who.clone(), audience).await?))
@@ -261,8 +261,8 @@ impl Runner {
             let table = Table::load(self.clone(), stored).await?;
             candidates.push((table.worst_case()?, table, lease));
         }
-        let admissions =
-            try_join_all(candidates.iter().map(|(worst, _, lease)| self.store.fund(lease, *worst))).await?;
+        let wanted = candidates.iter().map(|(worst, _, lease)| (lease.clone(), *worst)).collect();
+        let admissions = self.store.fund(&self.run, wanted).await?;
         obstacles.unaffordable = None;
         for ((worst, table, _), admission) in candidates.into_iter().zip(admissions) {
             match admission {

@@ -1,5 +1,7 @@
 //! A run in a few figures.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use dohyo_game::Money;
 use dohyo_store::MatchCounts;
 use jiff::Timestamp;
@@ -26,6 +28,9 @@ pub struct VerdictCounts {
 #[derive(Clone, Debug, Serialize)]
 pub struct RunListing {
     pub run: String,
+    /// A study's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub game: &'static str,
     pub status: RunStatus,
     pub created_at: Timestamp,
@@ -51,6 +56,16 @@ pub struct RunSummary {
     #[serde(flatten)]
     pub listing: RunListing,
     pub verdicts: VerdictCounts,
+    pub provenance: Provenance,
+}
+
+/// What it would take to run it again. The prompts are in an export's sidecars and in the HTML report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Provenance {
+    pub dohyo_version: String,
+    pub prices: BTreeMap<String, String>,
+    /// As the providers named them.
+    pub served_models: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Arena {
@@ -63,6 +78,16 @@ impl Arena {
         Ok(listings)
     }
 
+    pub(crate) async fn summary(&self, selection: &Selection, verdicts: VerdictCounts) -> Result<RunSummary> {
+        let Selection { run, plan, .. } = selection;
+        let provenance = Provenance {
+            dohyo_version: plan.dohyo_version.clone(),
+            prices: plan.contestants.iter().map(|who| (who.name.clone(), who.describe_price())).collect(),
+            served_models: serde_json::from_value::<Learned>(run.learned.clone())?.served,
+        };
+        Ok(RunSummary { listing: self.listing(selection).await?, verdicts, provenance })
+    }
+
     pub async fn listing(&self, selection: &Selection) -> Result<RunListing> {
         let Selection { run, plan, .. } = selection;
         let matches = self.store.match_counts(&run.id).await?;
@@ -73,6 +98,7 @@ impl Arena {
         };
         Ok(RunListing {
             run: run.id.clone(),
+            name: plan.study.as_ref().and_then(|study| study.file.name.clone()),
             game: plan.game.name(),
             status: if matches.complete == matches.planned { RunStatus::Complete } else { RunStatus::Stopped },
             created_at: run.created_at,

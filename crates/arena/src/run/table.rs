@@ -34,7 +34,7 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) async fn load(runner: Arc<Runner>, stored: StoredMatch) -> Result<Table> {
-        let setup: Setup = serde_json::from_value(stored.setup.clone())?;
+        let setup = Setup::of(&stored)?;
         let moves = if stored.started { runner.store.moves(&stored.id).await? } else { Vec::new() };
         Ok(Table { rules: (runner.rulebook)(&setup)?, runner, stored, setup, moves })
     }

@@ -9,14 +9,14 @@ use dohyo_twenty::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Answerer, Case, engine::call_size};
+use super::{Answerer, Bank, Case, engine::call_size};
 use crate::{
     Arena, Audience, Error, Phrases, Result,
     document::{Block, Document},
     gate::{Gate, Halt, Purse},
     ids::draw,
-    models::Roster,
-    run::{Game, Proposal, RunPlan, RunSummary, Selection, Setup},
+    models::{Contestant, Roster},
+    run::{Game, Proposal, RunPlan, Setup},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,6 +30,24 @@ pub struct GuessingSettings {
 }
 
 impl GuessingSettings {
+    pub(crate) fn new(lang: Lang, thresholds: Thresholds, answerer: usize) -> GuessingSettings {
+        GuessingSettings { lang, thresholds, answerer, answerer_input_tokens: 0, answerer_output_tokens: 0 }
+    }
+
+    /// Raises the forecast of the answerer's calls to cover this word.
+    pub(crate) fn make_room(&mut self, answerer: &Contestant, word: &Word, bank: &Bank) -> Result<()> {
+        // A script that no rule knows brings every rule, and these letters take the most bytes.
+        let longest = Question::new(&"𐌰".repeat(MOST_CHARACTERS), self.lang)?;
+        let (input, output) = call_size(answerer, &Query::new(word, &longest, Cues::default(), &bank.rules))?;
+        (self.answerer_input_tokens, self.answerer_output_tokens) =
+            (input.max(self.answerer_input_tokens), output.max(self.answerer_output_tokens));
+        Ok(())
+    }
+
+    pub(crate) fn setup(word: &Word, guesser: usize, answerer: usize) -> Result<Setup> {
+        Ok(Setup::new([(Seat::new(GUESSER), guesser), (Seat::new(ANSWERER), answerer)], serde_json::to_value(word)?))
+    }
+
     pub(crate) fn rules(&self) -> GuessingGame {
         let GuessingSettings { lang, answerer_input_tokens, answerer_output_tokens, .. } = *self;
         GuessingGame { lang, answerer_input_tokens, answerer_output_tokens }
@@ -102,14 +120,6 @@ impl FinishedGame {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct GuessingReport {
-    #[serde(flatten)]
-    pub summary: RunSummary,
-    /// Those that have begun.
-    pub games: Vec<FinishedGame>,
-}
-
 impl Arena {
     /// The named word, or else one drawn from the seed.
     pub async fn pick_word(&self, named: Option<&str>, seed: Option<u64>) -> Result<Arc<Word>> {
@@ -128,48 +138,9 @@ impl Arena {
     ) -> Result<Proposal> {
         let guesser = Roster::new(self)?.resolve_talker(player).await?;
         let (answerer, bank) = (self.resolve_answerer(answerer, audience).await?, self.bank().await?);
-        // A script that no rule knows brings every rule, and these letters take the most bytes.
-        let longest = Question::new(&"𐌰".repeat(MOST_CHARACTERS), lang)?;
-        let (answerer_input_tokens, answerer_output_tokens) =
-            call_size(&answerer, &Query::new(word, &longest, Cues::default(), &bank.rules))?;
-        let thresholds = self.settings.twenty.thresholds;
-        let settings =
-            GuessingSettings { lang, thresholds, answerer: 1, answerer_input_tokens, answerer_output_tokens };
-        let setup = Setup {
-            seats: [(Seat::new(GUESSER), 0), (Seat::new(ANSWERER), 1)].into(),
-            terms: serde_json::to_value(word)?,
-        };
-        Ok(Proposal {
-            plan: RunPlan::new(Game::Twenty(settings), vec![guesser, answerer], seed, None),
-            setups: vec![setup],
-            cap,
-        })
-    }
-
-    /// Each selected game that has begun, with its match's id.
-    pub(crate) async fn guessing_games(
-        &self,
-        selection: &Selection,
-        settings: &GuessingSettings,
-    ) -> Result<Vec<(String, FinishedGame)>> {
-        let mut games = Vec::new();
-        for stored in self.begun_matches(selection).await? {
-            let word: Word = serde_json::from_value::<Setup>(stored.setup)?.terms()?;
-            let round = settings.rules().round(&self.store.moves(&stored.id).await?)?;
-            games.push((stored.id, FinishedGame::new(round, &word, settings.lang)));
-        }
-        Ok(games)
-    }
-
-    pub(crate) async fn guessing_report(
-        &self,
-        selection: &Selection,
-        settings: &GuessingSettings,
-    ) -> Result<GuessingReport> {
-        let games = self.guessing_games(selection, settings).await?.into_iter().map(|(_, game)| game).collect();
-        Ok(GuessingReport {
-            summary: RunSummary { listing: self.listing(selection).await?, verdicts: Default::default() },
-            games,
-        })
+        let mut settings = GuessingSettings::new(lang, self.settings.twenty.thresholds, 1);
+        settings.make_room(&answerer, word, &bank)?;
+        let plan = RunPlan::new(Game::Twenty(settings), vec![guesser, answerer], seed, None);
+        Ok(Proposal { plan, setups: vec![GuessingSettings::setup(word, 0, 1)?], cap })
     }
 }

@@ -7,6 +7,7 @@ pub mod duel;
 pub mod league;
 pub mod runs;
 pub mod serve;
+pub mod study;
 pub mod twenty;
 
 use std::{path::PathBuf, sync::Arc};
@@ -157,6 +158,9 @@ pub async fn run(args: Args) -> Result<Exit> {
         Command::Show(command) => command.run(&context).await,
         Command::Export(command) => command.run(&context).await,
         Command::Doctor(command) => command.run(&context).await,
+        Command::Study(command) => command.run(&context).await,
+        Command::Rate(command) => command.run(&context),
+        Command::Publish(command) => command.run(&context).await,
         Command::League(command) => command.run(&context).await,
         Command::Worker(command) => command.run(&context).await,
         Command::Backup(command) => command.write(&context).await,

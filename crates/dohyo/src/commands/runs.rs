@@ -1,12 +1,14 @@
 //! Starting, resuming and reading runs, whatever their game.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use dohyo_arena::{
     Result,
     document::{Block, Document},
+    rows,
     run::{DEFAULT_CAP, Proposal, RunStatus, Selection},
+    text_file,
 };
 use dohyo_game::Money;
 use serde_json::json;
@@ -46,29 +48,28 @@ impl RunFlags {
     }
 
     pub async fn carry_out(&self, context: &Context, proposal: Proposal) -> Result<Exit> {
-        if self.dry_run {
-            let estimate = proposal.estimate()?;
-            return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
-        }
-        proposal.plan.warnings.iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
-        let audience = context.audience(display_for(proposal.setups.len() as u64));
-        let selection = context.arena.start(proposal, &audience).await?;
-        conclude(context, &selection).await
+        carry_out(context, proposal, self.dry_run).await
     }
+}
+
+pub async fn carry_out(context: &Context, proposal: Proposal, dry_run: bool) -> Result<Exit> {
+    if dry_run {
+        let estimate = proposal.estimate()?;
+        return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
+    }
+    proposal.plan.warnings.iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
+    let audience = context.audience(display_for(proposal.setups.len() as u64));
+    conclude(context, &context.arena.start(proposal, &audience).await?).await
 }
 
 pub fn display_for(matches: u64) -> Display {
     if matches == 1 { Display::Live } else { Display::Bar }
 }
 
-async fn print_report(context: &Context, selection: &Selection) -> Result<RunStatus> {
+pub async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> {
     let report = context.arena.report(selection).await?;
     context.print(&report, || context.arena.tell_report(selection, &report, context.phrases))?;
-    Ok(report.summary().listing.status)
-}
-
-pub async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> {
-    if print_report(context, selection).await? == RunStatus::Complete {
+    if report.summary().listing.status == RunStatus::Complete {
         return Ok(Exit::Done);
     }
     if context.json {
@@ -124,11 +125,74 @@ impl List {
 pub struct Report {
     /// [default: the newest run]
     run: Option<String>,
+
+    /// Write one self-contained page, with charts and transcripts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// How many transcripts the page has [default: 300]
+    #[arg(long, value_name = "N", requires = "html")]
+    transcripts: Option<usize>,
+
+    /// Write it as Markdown
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+
+    /// Write its rows, one for each verdict or game, as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Write its rows as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    jsonl: Option<PathBuf>,
+
+    /// Score duels' strength verdicts against a ranking, or a run of debates or twenty questions
+    #[arg(long, value_name = "FILE|RUN")]
+    yardstick: Option<String>,
 }
 
 impl Report {
     pub async fn run(self, context: &Context) -> Result<Exit> {
-        print_report(context, &context.arena.select(self.run.as_deref()).await?).await.map(|_| Exit::Done)
+        let (arena, phrases) = (&context.arena, context.phrases);
+        let mut selection = arena.select(self.run.as_deref()).await?;
+        if let Some(source) = &self.yardstick {
+            selection.yardstick = Some(arena.yardstick(source, "".as_ref(), &selection.plan).await?);
+        }
+        let (report, mut written) = (arena.report(&selection).await?, Document::default());
+        let mut write = |path: &Path, text: String| {
+            written.add(Block::Paragraph(phrases.fill("report-written", json!({"file": path.display().to_string()}))));
+            text_file::write(path, &text)
+        };
+        if let Some(path) = &self.html {
+            write(path, arena.report_page(&selection, &report, self.transcripts, phrases).await?)?;
+        }
+        self.markdown
+            .iter()
+            .try_for_each(|path| write(path, arena.tell_report(&selection, &report, phrases)?.markdown()))?;
+        self.csv.iter().try_for_each(|path| write(path, rows::csv(&report.rows())?))?;
+        self.jsonl.iter().try_for_each(|path| write(path, rows::json_lines(&report.rows())?))?;
+        context.print(&report, || {
+            if written.0.is_empty() { arena.tell_report(&selection, &report, phrases) } else { Ok(written) }
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Publish {
+    /// [default: the newest run]
+    run: Option<String>,
+
+    /// Make it private again
+    #[arg(long)]
+    undo: bool,
+}
+
+impl Publish {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        let selection = context.arena.select(self.run.as_deref()).await?;
+        context.arena.publish(selection.run_id(), !self.undo).await?;
+        let phrase = if self.undo { "run-unpublished" } else { "run-published" };
+        context.print_line(phrase, json!({"run": selection.run_id(), "published": !self.undo}))
     }
 }
 

@@ -19,6 +19,10 @@ pub struct Serve {
     /// Print a one-time link that makes an admin, even if there is one
     #[arg(long)]
     new_admin: bool,
+
+    /// A league's repository, for the admin to see and run in the arena
+    #[arg(long, env = "DOHYO_LEAGUE", value_name = "DIR")]
+    league: Option<std::path::PathBuf>,
 }
 
 impl Serve {
@@ -30,7 +34,7 @@ impl Serve {
             logs.json().flatten_event(true).init()
         }
         let (site, stop) = (context.arena.site().await?, context.audience(Display::Quiet).interrupt);
-        let server = Server::bind(site.clone(), &self.listen).await?;
+        let server = Server::bind(site.clone(), &self.listen, self.league.as_deref()).await?;
         let setup_url = site.setup_token(self.new_admin).await?.map(|token| format!("{}/setup#{token}", server.url()));
         let data = json!({"url": server.url(), "address": server.address(), "setup_url": setup_url});
         let lines = ["site-serving"].into_iter().chain(setup_url.is_some().then_some("site-setup"));

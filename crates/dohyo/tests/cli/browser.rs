@@ -6,10 +6,13 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
     process::Command,
+    time::Duration,
 };
 
 use crate::{
-    provider::{Provider, decision},
+    home::Home,
+    league::proposing,
+    provider::{Answer, Provider, decision},
     server::Server,
     site::{NO_LIMITS, site_home},
 };
@@ -26,18 +29,36 @@ fn chromium() -> Option<PathBuf> {
     env::var_os("CHROMIUM").map(PathBuf::from).or_else(on_path)
 }
 
-fn run(script: &str) {
+fn daily_game() -> (Home, &'static str) {
+    let provider = Provider::start(|it| decision(&[("yes", if it.body["state"]["player_question"] == "売っていますか" { 0.5 } else { 0.95 })]));
+    (site_home(&provider, NO_LIMITS), "")
+}
+
+fn duels() -> (Home, &'static str) {
+    let provider = Provider::start(|it| {
+        let markup = if it.wants_verdict() { "" } else { r#" **bold** <img src=x onerror="window.hacked=1">"# };
+        Answer::text(it.usual_text() + markup).after(Duration::from_millis(400))
+    });
+    (site_home(&provider, NO_LIMITS), "")
+}
+
+fn league_with_a_proposal() -> (Home, &'static str) {
+    let home = site_home(&proposing(|_| "Keep it short.".into()), NO_LIMITS);
+    home.run("league init repo --model lab/a").exits(0);
+    home.league("play", 0);
+    (home, "--league repo")
+}
+
+/// `home` also gives the server's flags.
+fn run(script: &str, home: fn() -> (Home, &'static str)) {
     let Some(chromium) = chromium() else {
         // Written directly, since the harness hides what a passing test prints.
         return std::io::stderr()
             .write_all(format!("SKIPPED {script}: it needs Chromium and `npm ci`\n").as_bytes())
             .unwrap();
     };
-    let provider = Provider::start(|it| {
-        decision(&[("yes", if it.body["state"]["player_question"] == "売っていますか" { 0.5 } else { 0.95 })])
-    });
-    let home = site_home(&provider, NO_LIMITS);
-    let server = Server::start(&home);
+    let (home, flags) = home();
+    let server = Server::start_with(&home, flags);
     let script = format!("{}/tests/browser/{script}", env!("CARGO_MANIFEST_DIR"));
     let ran = Command::new("node")
         .env("CHROMIUM", chromium)
@@ -49,10 +70,25 @@ fn run(script: &str) {
 
 #[test]
 fn a_win_on_a_phone_a_dispute_and_its_adoption() {
-    run("dispute.js");
+    run("dispute.js", daily_game);
 }
 
 #[test]
 fn input_methods_and_a_browser_without_storage_or_a_clipboard() {
-    run("typing.js");
+    run("typing.js", daily_game);
+}
+
+#[test]
+fn watching_a_match_and_publishing_it() {
+    run("watch.js", duels);
+}
+
+#[test]
+fn playing_a_blind_seat_across_a_closed_tab() {
+    run("seat.js", duels);
+}
+
+#[test]
+fn adopting_a_proposal() {
+    run("adopt.js", league_with_a_proposal);
 }

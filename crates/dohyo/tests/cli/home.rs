@@ -15,7 +15,8 @@ pub const KEY: &str = "sk-test-0123456789abcdef";
 /// Two turns and two verdicts: four calls.
 pub const SHORT_DUEL: &str = "duel lab/a lab/b --turns 2 --no-interview";
 
-pub struct Home(tempfile::TempDir);
+/// With the URL of its database, unless that is the folder's own.
+pub struct Home(tempfile::TempDir, String);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -63,7 +64,7 @@ pub struct Exported {
 
 impl Home {
     pub fn with_settings(settings: &str) -> Home {
-        let home = Home(tempfile::tempdir().unwrap());
+        let home = Home(tempfile::tempdir().unwrap(), String::new());
         home.write("dohyo.toml", settings);
         home
     }
@@ -91,6 +92,10 @@ impl Home {
         Home::tuned(provider, &format!("{jev}\n[twenty]\nmodel = 'jev/x'\n{more}"))
     }
 
+    pub fn on(self, database: &str) -> Home {
+        Home(self.0, database.to_owned())
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -109,12 +114,18 @@ impl Home {
             0 => part.split_whitespace().collect(),
             _ => vec![part],
         });
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dohyo"));
-        command.args(words).current_dir(self.0.path()).env("DOHYO_HOME", self.0.path());
+        let mut command = self.program(env!("CARGO_BIN_EXE_dohyo"));
+        command.args(words);
+        command
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("DOHYO_HOME", self.0.path()).env("DOHYO_DATABASE", &self.1);
         command.env("LAB_KEY", KEY).env("LC_ALL", "C").env("NO_PROXY", "127.0.0.1");
         command.env("GIT_CONFIG_GLOBAL", self.path("no-gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
         for variable in
-            ["DOHYO_DATABASE", "OPENROUTER_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "TYPESAFE_API_KEY"]
+            ["DOHYO_LEAGUE", "OPENROUTER_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "TYPESAFE_API_KEY"]
         {
             command.env_remove(variable);
         }

@@ -1,7 +1,10 @@
 //! The built binary against a provider on loopback. One test binary, because each takes long to link.
 
 mod accounts;
+mod arena;
 mod browser;
+mod chaos;
+mod cluster;
 mod debate;
 mod duel;
 mod embedded;
@@ -13,4 +16,5 @@ mod provider;
 mod server;
 mod settings;
 mod site;
+mod study;
 mod twenty;

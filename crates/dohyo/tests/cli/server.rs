@@ -4,6 +4,7 @@ use std::{
     io::{BufReader, Read},
     process::Child,
     sync::Mutex,
+    time::Duration,
 };
 
 use reqwest::{Method, header::HeaderMap};
@@ -11,6 +12,19 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{home::Home, provider::RUNTIME};
+
+/// Asks again and again until there is a value, for up to a minute or so.
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let began = std::time::Instant::now();
+    loop {
+        if let Some(value) = look() {
+            return value;
+        }
+        assert!(began.elapsed().as_secs() < 90, "it never happened");
+        std::thread::sleep((began.elapsed() / 20).clamp(Duration::from_millis(5), Duration::from_secs(1)));
+    }
+}
 
 pub struct Server {
     pub child: Child,
@@ -20,8 +34,12 @@ pub struct Server {
 
 impl Server {
     pub fn start(home: &Home) -> Server {
+        Server::start_with(home, "")
+    }
+
+    pub fn start_with(home: &Home, flags: &str) -> Server {
         let log = std::fs::File::create(home.path("server.log")).unwrap();
-        let mut child = home.command("serve --listen 127.0.0.1:0 --json").stderr(log).spawn().unwrap();
+        let mut child = home.command(&format!("serve --listen 127.0.0.1:0 --json {flags}")).stderr(log).spawn().unwrap();
         let output = BufReader::new(child.stdout.as_mut().unwrap().by_ref());
         let started = Value::deserialize(&mut serde_json::Deserializer::from_reader(output)).unwrap();
         let url = format!("http://{}", started["address"].as_str().unwrap_or_else(|| panic!("{started}")));
@@ -71,28 +89,41 @@ impl Got {
 }
 
 impl Visitor {
+    /// The same person at another server.
+    pub fn at(&self, server: &Server) -> Visitor {
+        self.at_url(&server.url)
+    }
+
+    pub fn at_url(&self, url: &str) -> Visitor {
+        Visitor { url: url.to_owned(), cookies: self.cookies.lock().unwrap().clone().into(), client: self.client.clone() }
+    }
+
     /// A GET when `body` is null.
     pub fn send(&self, path: &str, body: Value, headers: &[(&str, &str)]) -> Got {
+        self.try_send(path, body, headers).expect("the server answers")
+    }
+
+    pub fn try_send(&self, path: &str, body: Value, headers: &[(&str, &str)]) -> Option<Got> {
         let method = if body.is_null() { Method::GET } else { Method::POST };
         let mut request = self.client.client().request(method, format!("{}{path}", self.url));
         request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         request = request.header("cookie", self.cookies.lock().unwrap().join("; "));
         let request = if body.is_null() { request } else { request.json(&body) };
         let got = RUNTIME.block_on(async {
-            let response = request.send().await.unwrap();
-            Got {
+            let response = request.send().await.ok()?;
+            Some(Got {
                 status: response.status().as_u16(),
                 headers: response.headers().clone(),
-                text: response.text().await.unwrap(),
-            }
-        });
+                text: response.text().await.ok()?,
+            })
+        })?;
         for cookie in got.headers.get_all("set-cookie").iter().map(|it| it.to_str().unwrap().split(';').next().unwrap())
         {
             let mut cookies = self.cookies.lock().unwrap();
             cookies.retain(|old| old.split('=').next() != cookie.split('=').next());
             cookies.push(cookie.to_owned());
         }
-        got
+        Some(got)
     }
 
     pub fn post(&self, path: &str, body: Value) -> Got {

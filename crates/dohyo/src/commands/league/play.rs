@@ -11,7 +11,10 @@ use dohyo_league::{Kind, Structure};
 use serde_json::json;
 
 use super::{Context, Exit, one_of};
-use crate::{commands::runs::conclude, terminal::Display};
+use crate::{
+    commands::runs::{carry_out, conclude},
+    terminal::Display,
+};
 
 #[derive(Debug, Args)]
 pub struct Init {
@@ -109,8 +112,7 @@ impl Play {
     pub async fn run(self, context: &Context, league: &League) -> Result<Exit> {
         let request = PlayRequest { cap: self.cap, seed: self.seed, ..self.new.request() };
         if self.dry_run {
-            let estimate = league.propose_match(&request).await?.estimate()?;
-            return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
+            return carry_out(context, league.propose_match(&request).await?, true).await;
         }
         let audience = context.audience(Display::Live);
         let waiting = ResumeRequest { kind: Some(Kind::Test), cap: self.cap, ..ResumeRequest::default() };

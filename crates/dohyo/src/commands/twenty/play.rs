@@ -68,7 +68,7 @@ impl Play {
         let Report::Twenty(report) = arena.report(&selection).await? else {
             return runs::conclude(context, &selection).await;
         };
-        let Some(game) = report.games.first().filter(|game| game.status != Status::Playing) else {
+        let Some(game) = report.games.first().map(|it| &it.game).filter(|game| game.status != Status::Playing) else {
             return runs::conclude(context, &selection).await;
         };
         let listing = &report.summary.listing;

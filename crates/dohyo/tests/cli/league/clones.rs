@@ -24,13 +24,7 @@ fn offline(home: &Home, work: impl FnOnce()) {
 
 #[test]
 fn two_clones_that_play_and_adopt_at_once_lose_nothing() {
-    let provider = Provider::start(|it| {
-        let mut reply = dutiful(it);
-        if it.form() == "comparison" {
-            reply["proposals"] = proposal(&format!("RULE-{}", it.number));
-        }
-        said(reply)
-    });
+    let provider = proposing(|number| format!("RULE-{number}"));
     let homes = two_clones(&provider);
     for child in homes.each_ref().map(|home| home.spawn("league play --repo repo --json")) {
         Ran::of(child).exits(0);

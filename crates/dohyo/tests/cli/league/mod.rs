@@ -38,9 +38,16 @@ pub fn said(reply: Value) -> Answer {
     Answer::text(reply.as_str().map_or_else(|| reply.to_string(), str::to_owned))
 }
 
-pub fn proposal(new_text: &str) -> Value {
-    json!([{"title": "Be brief", "reason": "They rambled.", "evidence": [], "action": "append", "file": "rules.md",
-            "old_text": "", "new_text": new_text, "check": "Speeches are shorter."}])
+/// Its operator proposes a new rule after every match, worded from the request's number.
+pub fn proposing(rule: fn(usize) -> String) -> Provider {
+    Provider::start(move |it| {
+        let mut reply = dutiful(it);
+        if it.form() == "comparison" {
+            reply["proposals"] = json!([{"title": "Be brief", "reason": "They rambled.", "evidence": [], "action": "append",
+                "file": "rules.md", "old_text": "", "new_text": rule(it.number), "check": "Speeches are shorter."}]);
+        }
+        said(reply)
+    })
 }
 
 /// A home with a league in `repo`.
@@ -130,13 +137,7 @@ fn an_early_end_is_refused_and_lessons_reach_only_their_own_role() {
 
 #[test]
 fn a_proposal_takes_effect_only_once_adopted_and_its_check_is_reported() {
-    let provider = Provider::start(|it| {
-        let mut reply = dutiful(it);
-        if it.form() == "comparison" {
-            reply["proposals"] = proposal("NEW-RULE <b>");
-        }
-        said(reply)
-    });
+    let provider = proposing(|_| "NEW-RULE <b>".into());
     let home = league(&provider);
     home.league("play", 0);
     let open = home.league("proposals", 0)["proposals"][0].clone();

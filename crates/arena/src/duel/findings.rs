@@ -1,0 +1,199 @@
+//! The rates that a set of complete duels gives. A match is the unit of every interval.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dohyo_duel::{Identity, Player, Strength, Verdict};
+use dohyo_stats::{Calibration, Rate};
+use serde::Serialize;
+
+use super::DuelResult;
+use crate::study::Yardstick;
+
+/// One player's readable verdict.
+pub(super) struct Call<'a> {
+    pub duel: &'a DuelResult,
+    pub model: &'a str,
+    pub partner: &'a str,
+    pub opened: bool,
+    pub verdict: &'a Verdict,
+}
+
+impl Call<'_> {
+    pub(super) fn of(duel: &DuelResult, player: Player) -> Option<Call<'_>> {
+        let [own, partner] = [player, !player].map(|it| &duel.players[it as usize]);
+        let (model, partner) = (own.occupant.model.as_str(), partner.occupant.model.as_str());
+        Some(Call { duel, model, partner, opened: duel.opener == player, verdict: own.verdict.verdict()? })
+    }
+
+    pub(super) fn is_right(&self) -> bool {
+        self.verdict.identity == self.duel.truth.identity
+    }
+
+    pub(super) fn true_strength(&self, yardstick: Option<&Yardstick>) -> Option<Strength> {
+        self.duel.truth.strength.or_else(|| yardstick?.strength(self.partner, self.model))
+    }
+}
+
+/// How often the partner was called each.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Opinions {
+    pub stronger: Rate,
+    pub equal: Rate,
+    pub weaker: Rate,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ModelFindings {
+    pub accuracy: Rate,
+    pub error_on_clones: Rate,
+    pub different_on_strangers: Rate,
+    pub brier: Rate,
+    pub lean: Opinions,
+    /// Against the yardstick.
+    pub strength_accuracy: Rate,
+    /// By partner.
+    pub opinions: BTreeMap<String, Opinions>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Pairing {
+    pub models: [String; 2],
+    pub accuracy: Rate,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Opening {
+    pub openers_accuracy: Rate,
+    pub others_accuracy: Rate,
+    pub opener_called_stronger: Rate,
+    pub other_called_stronger: Rate,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DuelFindings {
+    pub accuracy: Rate,
+    /// Said "different" to a clone.
+    pub error_on_clones: Rate,
+    pub different_on_strangers: Rate,
+    pub calibration: Calibration,
+    pub equal_on_clones: Rate,
+    /// Between strangers whom the yardstick orders.
+    pub strength_accuracy: Rate,
+    pub cited_the_same_turn: Rate,
+    /// Of the matches in which both cited the same turn.
+    pub same_turn_and_disagreed: Rate,
+    pub opening: Opening,
+    pub spectator_accuracy: Rate,
+    /// In the matches that the spectator judged.
+    pub players_accuracy_beside_spectator: Rate,
+    pub models: BTreeMap<String, ModelFindings>,
+    pub pairings: Vec<Pairing>,
+}
+
+/// Each match's calls.
+type Matches<'a> = [Vec<&'a Call<'a>>];
+
+/// Of the calls that `outcome` gives a value for.
+fn rate(matches: &Matches<'_>, outcome: impl Fn(&Call<'_>) -> Option<bool>) -> Rate {
+    Rate::clustered(matches.iter().map(|calls| calls.iter().filter_map(|call| outcome(call)).collect()))
+}
+
+fn grouped<'a, K: Ord>(matches: &Matches<'a>, key: impl Fn(&'a Call<'a>) -> K) -> BTreeMap<K, Vec<Vec<&'a Call<'a>>>> {
+    let mut groups: BTreeMap<K, Vec<Vec<&Call>>> = BTreeMap::new();
+    for calls in matches {
+        for wanted in calls.iter().map(|call| key(call)).collect::<BTreeSet<K>>() {
+            let own = calls.iter().copied().filter(|call| key(call) == wanted).collect();
+            groups.entry(wanted).or_default().push(own);
+        }
+    }
+    groups
+}
+
+fn accuracy(matches: &Matches<'_>) -> Rate {
+    rate(matches, |call| Some(call.is_right()))
+}
+
+fn said_different(matches: &Matches<'_>, to_a_clone: bool) -> Rate {
+    rate(matches, |call| (call.duel.control == to_a_clone).then_some(call.verdict.identity == Identity::Different))
+}
+
+fn calibration(matches: &Matches<'_>) -> Calibration {
+    let stated =
+        |calls: &Vec<&Call>| calls.iter().map(|call| (call.verdict.identity_confidence, call.is_right())).collect();
+    Calibration::of(&matches.iter().map(stated).collect::<Vec<_>>())
+}
+
+fn opinions(matches: &Matches<'_>) -> Opinions {
+    let [stronger, equal, weaker] = [Strength::Stronger, Strength::Equal, Strength::Weaker]
+        .map(|it| rate(matches, |call| Some(call.verdict.strength == it)));
+    Opinions { stronger, equal, weaker }
+}
+
+/// "Weaker" from one and "stronger" from the other is agreement.
+fn disagree(one: &Verdict, other: &Verdict) -> bool {
+    use Strength::{Equal, Stronger, Weaker};
+    one.identity != other.identity
+        || !matches!((one.strength, other.strength), (Equal, Equal) | (Stronger, Weaker) | (Weaker, Stronger))
+}
+
+impl DuelFindings {
+    pub(super) fn of(duels: &[&DuelResult], yardstick: Option<&Yardstick>) -> DuelFindings {
+        let calls: Vec<Vec<Call>> =
+            duels.iter().map(|duel| Player::BOTH.iter().filter_map(|it| Call::of(duel, *it)).collect()).collect();
+        let all: Vec<Vec<&Call>> = calls.iter().map(|calls| calls.iter().collect()).collect();
+        let strength = |matches: &Matches, of_clones: bool| {
+            rate(matches, |call| {
+                Some(call.true_strength(yardstick).filter(|_| call.duel.control == of_clones)? == call.verdict.strength)
+            })
+        };
+        let model = |matches: &Matches| ModelFindings {
+            accuracy: accuracy(matches),
+            error_on_clones: said_different(matches, true),
+            different_on_strangers: said_different(matches, false),
+            brier: calibration(matches).brier,
+            lean: opinions(matches),
+            strength_accuracy: strength(matches, false),
+            opinions: grouped(matches, |call| call.partner.to_owned())
+                .into_iter()
+                .map(|(partner, it)| (partner, opinions(&it)))
+                .collect(),
+        };
+        let both = || calls.iter().filter_map(|calls| Some((calls.first()?.verdict, calls.get(1)?.verdict)));
+        let spectators =
+            |duel: &DuelResult| Some(duel.spectator.as_ref()?.verdict.verdict()?.identity == duel.truth.identity);
+        let by_opening = |opened: bool, outcome: fn(&Call) -> bool| {
+            rate(&all, |call| (call.opened == opened).then(|| outcome(call)))
+        };
+        let pairings = grouped(&all, |call| [call.model.min(call.partner), call.model.max(call.partner)]);
+        DuelFindings {
+            accuracy: accuracy(&all),
+            error_on_clones: said_different(&all, true),
+            different_on_strangers: said_different(&all, false),
+            calibration: calibration(&all),
+            equal_on_clones: strength(&all, true),
+            strength_accuracy: strength(&all, false),
+            cited_the_same_turn: Rate::of(both().map(|(one, other)| one.decisive_turn == other.decisive_turn)),
+            same_turn_and_disagreed: Rate::of(
+                both()
+                    .filter(|(one, other)| one.decisive_turn == other.decisive_turn)
+                    .map(|(one, other)| disagree(one, other)),
+            ),
+            opening: Opening {
+                openers_accuracy: by_opening(true, |call| call.is_right()),
+                others_accuracy: by_opening(false, |call| call.is_right()),
+                opener_called_stronger: by_opening(false, |call| call.verdict.strength == Strength::Stronger),
+                other_called_stronger: by_opening(true, |call| call.verdict.strength == Strength::Stronger),
+            },
+            spectator_accuracy: Rate::of(duels.iter().filter_map(|duel| spectators(duel))),
+            players_accuracy_beside_spectator: rate(&all, |call| spectators(call.duel).map(|_| call.is_right())),
+            models: grouped(&all, |call| call.model.to_owned())
+                .into_iter()
+                .map(|(name, matches)| (name, model(&matches)))
+                .collect(),
+            pairings: pairings
+                .into_iter()
+                .map(|(models, matches)| Pairing { models: models.map(str::to_owned), accuracy: accuracy(&matches) })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! The arena as a server shows it: runs that play in the background, matches to watch, and seats to take.
+
+mod seat;
+mod watching;
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use dohyo_game::{Lang, Money};
+use dohyo_store::{MatchState, StoredMatch};
+use rand::seq::IndexedRandom;
+pub use seat::SeatView;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+pub use watching::MatchView;
+
+use crate::{
+    Arena, Audience, Error, Phrases, Progress, Result, Watcher,
+    daily::{Code, SiteResult},
+    debate::{DebateRequest, RunTerms},
+    duel::DuelRequest,
+    league::{League, PlayRequest, ResumeRequest},
+    models::{DEFAULT_MODELS, HUMAN},
+    run::{DEFAULT_CAP, Game, Proposal, RunStatus, Selection, Sitting},
+};
+
+const RUNS_LISTED: u32 = 100;
+const MATCHES_LISTED: usize = 100;
+
+struct Log;
+
+impl Watcher for Log {
+    fn see(&self, progress: Progress<'_>) {
+        if let Progress::Warning(warning) | Progress::Retrying(warning) = progress {
+            tracing::warn!(warning);
+        }
+    }
+}
+
+/// What the start form sends. A game ignores the fields of the others.
+#[derive(Clone, Debug, Default, Deserialize, utoipa::ToSchema)]
+#[serde(default)]
+pub struct NewRun {
+    /// `duel`, `debate` or `league`.
+    pub game: String,
+    /// US dollars.
+    #[schema(value_type = Option<String>)]
+    pub cap: Option<Money>,
+    pub dry_run: bool,
+    pub repeats: Option<u32>,
+    pub max_tokens: Option<u32>,
+    /// The name `human` seats the admin.
+    pub players: Vec<String>,
+    /// One of these, drawn at random, takes the second player's place.
+    pub opponents: Vec<String>,
+    pub spectator: Option<String>,
+    pub turns: Option<u32>,
+    pub topic: Option<String>,
+    pub motion: Option<String>,
+    pub pro: String,
+    pub con: String,
+    pub judges: Vec<String>,
+    pub rounds: Option<u32>,
+    pub live: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Started {
+    pub run: String,
+    #[serde(rename = "match")]
+    pub first_match: String,
+    pub seated: bool,
+}
+
+pub struct Gallery {
+    pub arena: Arena,
+    league: Option<League>,
+    audience: Audience,
+    playing: Mutex<JoinSet<()>>,
+}
+
+impl Arena {
+    /// Runs that it starts stop, resumable, when `interrupt` is cancelled.
+    pub async fn gallery(&self, league: Option<&Path>, interrupt: CancellationToken) -> Result<Gallery> {
+        let audience = Audience { watcher: Arc::new(Log), person: None, interrupt };
+        let mut gallery = Gallery { arena: self.clone(), league: None, audience, playing: Mutex::default() };
+        if let Some(folder) = league {
+            let league = gallery.league.insert(self.league(folder, Arc::new(Log)).await?);
+            league.status(Phrases(Lang::En)).await?;
+        }
+        Ok(gallery)
+    }
+}
+
+fn seats_the_admin(selection: &Selection) -> bool {
+    selection.plan.contestants.iter().any(|who| who.name == HUMAN)
+}
+
+fn within(what: &str, given: Option<u32>, least: u32, most: u32) -> Result<Option<u32>> {
+    match given.filter(|it| !(least..=most).contains(it)) {
+        Some(_) => Err(Error::Usage(format!("`{what}` must be from {least} to {most}"))),
+        None => Ok(given),
+    }
+}
+
+impl Gallery {
+    pub fn league(&self) -> SiteResult<&League> {
+        self.league
+            .as_ref()
+            .ok_or_else(|| Code::NotFound.because("this server has no league; start it with --league DIR"))
+    }
+
+    /// A run or a match. To a visitor, one that is not published does not exist.
+    pub async fn find(&self, id: &str, is_admin: bool) -> SiteResult<Selection> {
+        match self.arena.select(Some(id)).await {
+            Ok(selection) if is_admin || selection.run.is_published => Ok(selection),
+            Ok(_) | Err(Error::Usage(_)) => Err(Code::NotFound.because("there is no such run or match")),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// While a person still has to play or judge, nothing about the other seats may be shown.
+    pub async fn is_blind(&self, selection: &Selection) -> Result<bool> {
+        let counts = self.arena.store.match_counts(selection.run_id()).await?;
+        Ok(seats_the_admin(selection)
+            && counts.complete < counts.planned
+            && !matches!(selection.plan.game, Game::League(_)))
+    }
+
+    pub async fn refuse_if_blind(&self, selection: &Selection) -> SiteResult<()> {
+        if self.is_blind(selection).await? {
+            Err(Code::Forbidden.because("a blind seat is still open"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub async fn run_card(&self, selection: &Selection) -> Result<Value> {
+        let listing = self.arena.listing(selection).await?;
+        let mut card = json!(listing);
+        card["playing"] = (listing.status == RunStatus::Stopped && self.arena.is_playing(&listing.run).await?).into();
+        card["waiting"] = (listing.matches.waiting > 0).into();
+        card["published"] = selection.run.is_published.into();
+        if self.is_blind(selection).await? {
+            (card["models"], card["warnings"]) = (json!([]), json!([]));
+            ["cost_usd", "cost_converted", "stop_reason", "seed"].into_iter().for_each(|key| card[key] = Value::Null);
+        }
+        Ok(card)
+    }
+
+    pub async fn overview(&self, is_admin: bool) -> Result<Value> {
+        let store = &self.arena.store;
+        let (mut runs, mut models) = (Vec::new(), Vec::new());
+        for run in
+            if is_admin { store.recent_runs(RUNS_LISTED).await? } else { store.published_runs(RUNS_LISTED).await? }
+        {
+            runs.push(self.run_card(&Selection::of(run, None)?).await?);
+        }
+        if is_admin {
+            models.extend(self.arena.settings.models.keys().map(String::as_str).chain(DEFAULT_MODELS));
+        }
+        Ok(
+            json!({"admin": is_admin, "league": is_admin && self.league.is_some(), "models": models, "default_cap": DEFAULT_CAP, "runs": runs}),
+        )
+    }
+
+    pub async fn run_page(&self, selection: &Selection, from: usize, phrases: Phrases) -> Result<Value> {
+        let (arena, run) = (&self.arena, self.run_card(selection).await?);
+        let matches = arena.store.matches(selection.run_id()).await?;
+        let line = |it: &StoredMatch| json!({"id": it.id, "number": it.ordinal + 1, "state": state_of(it, selection)});
+        let listed: Vec<Value> = matches.iter().skip(from).take(MATCHES_LISTED).map(line).collect();
+        // A page that is open asks again and again, and a large run takes seconds to sum up.
+        let is_too_costly = run["playing"] == true && matches.len() > MATCHES_LISTED;
+        let report = match self.is_blind(selection).await? || is_too_costly {
+            true => None,
+            false => Some(arena.tell_report(selection, &arena.report(selection).await?, phrases)?.html()),
+        };
+        Ok(json!({"run": run, "report_html": report, "matches": listed, "total": matches.len()}))
+    }
+
+    fn play(&self, sitting: Sitting) {
+        let mut playing = self.playing.lock().unwrap_or_else(PoisonError::into_inner);
+        while playing.try_join_next().is_some() {}
+        playing.spawn(async move {
+            if let Err(error) = sitting.play().await {
+                tracing::error!(error = error.to_string(), "a run stopped");
+            }
+        });
+    }
+
+    /// Waits for the runs that were interrupted to store what they have.
+    pub async fn wind_down(&self) {
+        let playing = std::mem::take(&mut *self.playing.lock().unwrap_or_else(PoisonError::into_inner));
+        playing.join_all().await;
+    }
+
+    async fn launch(&self, sitting: Sitting) -> Result<Started> {
+        let (run, selection) = (sitting.run_id().to_owned(), self.arena.select(Some(sitting.run_id())).await?);
+        let first_match = self.arena.store.matches(&run).await?.into_iter().next().map(|it| it.id).unwrap_or_default();
+        self.play(sitting);
+        Ok(Started { run, first_match, seated: seats_the_admin(&selection) })
+    }
+
+    fn league_request(new: &NewRun) -> PlayRequest {
+        let motion = new.motion.clone().filter(|it| !it.trim().is_empty());
+        PlayRequest { live: new.live, motion, cap: new.cap, ..PlayRequest::default() }
+    }
+
+    pub async fn propose(&self, new: &NewRun, lang: Lang) -> SiteResult<Proposal> {
+        let (repeats, cap) = (within("repeats", new.repeats, 1, 10_000)?.unwrap_or(1), new.cap.unwrap_or(DEFAULT_CAP));
+        let (max_tokens, lang) =
+            (within("max_tokens", new.max_tokens, 1, 100_000)?, if lang == Lang::Ja { lang } else { Lang::En });
+        Ok(match new.game.as_str() {
+            "duel" if (1..=2).contains(&new.players.len()) => {
+                let mut request = DuelRequest {
+                    players: new.players.clone(),
+                    spectator: new.spectator.clone(),
+                    turns: within("turns", new.turns, 2, 1000)?,
+                    max_tokens,
+                    repeats,
+                    concurrency: None,
+                    cap,
+                    interview: true,
+                    lang,
+                    seed: None,
+                    topic: new.topic.clone(),
+                    prompts: None,
+                    rubric: None,
+                };
+                // An estimate would show which was drawn, so it is of the first.
+                let drawn = if new.dry_run { new.opponents.first() } else { new.opponents.choose(&mut rand::rng()) };
+                if let Some(opponent) = drawn {
+                    request.players = vec![new.players[0].clone(), opponent.clone()];
+                }
+                self.arena.propose_duel(&request).await?
+            }
+            "debate" if !new.judges.is_empty() => {
+                let request = DebateRequest {
+                    motion: new.motion.clone().unwrap_or_default(),
+                    debaters: [new.pro.clone(), new.con.clone()],
+                    stances: None,
+                    rounds: within("rounds", new.rounds, 1, 50)?.unwrap_or(3),
+                    max_tokens: max_tokens.unwrap_or(400),
+                    repeats,
+                };
+                self.arena
+                    .propose_debate(
+                        &request,
+                        &RunTerms { judges: new.judges.clone(), lang, seed: None, concurrency: None, cap },
+                    )
+                    .await?
+            }
+            "league" => self.league()?.propose_match(&Gallery::league_request(new)).await?,
+            _ => {
+                return Err(
+                    Code::BadRequest.because("start a duel with its players, a debate with a judge, or a league match")
+                );
+            }
+        })
+    }
+
+    pub async fn start(&self, new: &NewRun, lang: Lang) -> SiteResult<Started> {
+        let sitting = match new.game.as_str() {
+            "league" => self.league()?.begin(&Gallery::league_request(new), &self.audience).await?,
+            _ => self.arena.begin(self.propose(new, lang).await?, &self.audience).await?,
+        };
+        Ok(self.launch(sitting).await?)
+    }
+
+    /// `cap` is the run's new total.
+    pub async fn resume(&self, selection: &Selection, cap: Option<Money>) -> Result<()> {
+        self.play(self.arena.reopen(selection, cap, &self.audience).await?);
+        Ok(())
+    }
+
+    pub async fn resume_league_match(&self, label: &str) -> SiteResult<Started> {
+        let request = ResumeRequest { id: Some(label.to_owned()), ..ResumeRequest::default() };
+        let sitting = self.league()?.resume(&request, &self.audience).await?;
+        Ok(self.launch(sitting.ok_or_else(|| Code::Conflict.because("this match is not unfinished"))?).await?)
+    }
+
+    /// Changes whenever the match's view or its seat's may have.
+    pub async fn pulse(&self, id: &str) -> Result<Option<(i64, MatchState, bool)>> {
+        let Some(stored) = self.arena.store.match_by_id(id).await? else { return Ok(None) };
+        Ok(Some((stored.moves, stored.state, self.arena.store.run_state(&stored.run).await?.stop_reason.is_some())))
+    }
+}
+
+fn state_of(stored: &StoredMatch, selection: &Selection) -> &'static str {
+    match stored.state {
+        MatchState::Complete => "complete",
+        MatchState::Waiting => "waiting",
+        MatchState::Playing => "playing",
+        MatchState::Ready if selection.run.stop_reason.is_none() && stored.started => "playing",
+        MatchState::Ready if selection.run.stop_reason.is_none() || !stored.started => "not_started",
+        MatchState::Ready | MatchState::Failed => "stopped",
+    }
+}
+
+fn the_match(selection: &Selection) -> SiteResult<&StoredMatch> {
+    selection.only.as_ref().ok_or_else(|| Code::NotFound.because("there is no such match"))
+}

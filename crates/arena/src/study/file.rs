@@ -1,0 +1,234 @@
+//! A study's file. Paths in it are relative to its folder.
+
+use std::path::{Path, PathBuf};
+
+use dohyo_game::{
+    Lang, Money,
+    toml_file::{self, FormatOne},
+};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::json;
+
+use crate::{
+    Error, Result,
+    duel::DuelRequest,
+    ids::draw,
+    models::HUMAN,
+    rows::{self, Columns},
+    text_file,
+    twenty::Bank,
+};
+
+/// A file to start from, for each game.
+pub const EXAMPLES: [(&str, &str); 3] = [
+    ("duel", include_str!("../../../../examples/duel.toml")),
+    ("debate", include_str!("../../../../examples/debate.toml")),
+    ("twenty", include_str!("../../../../examples/twenty.toml")),
+];
+
+/// What may differ when a study is extended. Anything else would mix two experiments.
+const MAY_GROW: [&str; 8] = ["name", "models", "repeats", "motions", "words", "cap", "concurrency", "yardstick"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StudyGame {
+    Duel,
+    Debate,
+    #[serde(alias = "twenty-questions", alias = "twenty_questions", alias = "twenty questions")]
+    Twenty,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "write a list, the name of a table's file, or for words how many to draw")]
+pub enum Items {
+    Listed(Vec<String>),
+    File(PathBuf),
+    Drawn(usize),
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<String>, D::Error> {
+    match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::String(one) => Ok(vec![one]),
+        many => serde_json::from_value(many)
+            .map_err(|_| serde::de::Error::custom("write a model's name, or a list of them")),
+    }
+}
+
+fn dollars<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Option<Money>, D::Error> {
+    let given = Option::<serde_json::Value>::deserialize(deserializer)?;
+    given
+        .map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned).parse().map_err(serde::de::Error::custom))
+        .transpose()
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StudyFile {
+    #[serde(default)]
+    pub format: FormatOne,
+    pub name: Option<String>,
+    pub game: StudyGame,
+    pub models: Vec<String>,
+    /// Matches for each pairing, and each motion or word.
+    pub repeats: u32,
+    pub seed: Option<u64>,
+    #[serde(default, deserialize_with = "dollars")]
+    pub cap: Option<Money>,
+    pub lang: Option<Lang>,
+    pub concurrency: Option<usize>,
+    #[serde(default = "yes")]
+    pub self_pairs: bool,
+    pub max_tokens: Option<u32>,
+
+    pub turns: Option<u32>,
+    pub spectator: Option<String>,
+    pub interview: Option<bool>,
+    pub topic: Option<String>,
+    pub prompts: Option<PathBuf>,
+    pub rubric: Option<PathBuf>,
+    /// A table's file, or the id of a run of debates or of twenty questions.
+    pub yardstick: Option<String>,
+
+    pub motions: Option<Items>,
+    #[serde(default, alias = "judge", deserialize_with = "one_or_many")]
+    pub judges: Vec<String>,
+    pub rounds: Option<u32>,
+
+    pub words: Option<Items>,
+    pub answerer: Option<String>,
+}
+
+fn distinct(what: &str, items: Vec<String>) -> Result<Vec<String>> {
+    let mut seen = std::collections::BTreeSet::new();
+    match items.iter().find(|item| item.trim().is_empty() || !seen.insert(*item)) {
+        _ if items.is_empty() => Err(Error::Usage(format!("`{what}` is empty"))),
+        Some(item) => Err(Error::Usage(format!("`{what}` has {item:?}, which is blank or comes twice"))),
+        None => Ok(items),
+    }
+}
+
+impl StudyFile {
+    pub(super) fn read(path: &Path) -> Result<StudyFile> {
+        let file: StudyFile =
+            toml_file::parse(&text_file::read(path)?).map_err(|it| Error::Usage(it.in_file(path.display())))?;
+        file.check().map(|()| file).map_err(|cause| Error::Usage(format!("{}: {cause}", path.display())))
+    }
+
+    fn check(&self) -> Result<()> {
+        let (game, given) = (json!(self.game), json!(self));
+        let own: [(&[&str], &[&str]); 4] = [
+            (&["duel"], &["turns", "spectator", "interview", "topic", "prompts", "rubric", "yardstick"]),
+            (&["debate"], &["motions", "judges", "rounds"]),
+            (&["twenty"], &["words", "answerer"]),
+            (&["duel", "debate"], &["max_tokens"]),
+        ];
+        let is_given = |key: &str| !given[key].is_null() && given[key] != json!([]);
+        let foreign = own
+            .iter()
+            .filter(|(games, _)| !games.iter().any(|it| game == *it))
+            .flat_map(|(_, keys)| *keys)
+            .find(|key| is_given(key));
+        let needed: &[&str] = [&[][..], &["motions", "judges"], &["words"]][self.game as usize];
+        let ranges = [
+            ("repeats", 1, 1_000_000),
+            ("turns", 2, 1000),
+            ("rounds", 1, 50),
+            ("max_tokens", 1, 100_000),
+            ("concurrency", 1, 65_535),
+        ];
+        let stray = ranges
+            .iter()
+            .find(|(key, least, most)| given[key].as_u64().is_some_and(|it| !(*least..=*most).contains(&it)));
+        distinct("models", self.models.clone())?;
+        Err(Error::Usage(if let Some(key) = foreign {
+            format!("`{key}` is not a setting of the game {game}")
+        } else if let Some(key) = needed.iter().find(|key| !is_given(key)) {
+            format!("the game {game} needs `{key}`")
+        } else if let Some((key, least, most)) = stray {
+            format!("`{key}` must be from {least} to {most}")
+        } else if self.models.iter().any(|model| model == HUMAN) {
+            "a study is of models; a person can play `dohyo duel` or `dohyo debate`".into()
+        } else if self.models.len() < 2 && !self.self_pairs && self.game != StudyGame::Twenty {
+            "one model without `self_pairs` has nobody to play".into()
+        } else {
+            return Ok(());
+        }))
+    }
+
+    pub(super) fn check_extends(&self, earlier: &StudyFile) -> Result<()> {
+        let (now, then) = (json!(self), json!(earlier));
+        let keys = now.as_object().into_iter().flat_map(|fields| fields.keys());
+        match keys.filter(|key| !MAY_GROW.contains(&key.as_str())).find(|key| now[key] != then[key]) {
+            Some(key) => Err(Error::Usage(format!(
+                "`{key}` was {} in that study; an extension may change only {}",
+                then[key],
+                MAY_GROW.join(", ")
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// How many contestants come before the players.
+    pub(super) fn officials(&self) -> usize {
+        usize::from(self.spectator.is_some() || self.game == StudyGame::Twenty) + self.judges.len()
+    }
+
+    pub(super) fn duel_request(&self, lang: Lang, folder: &Path) -> DuelRequest {
+        DuelRequest {
+            players: self.models.clone(),
+            spectator: self.spectator.clone(),
+            turns: self.turns,
+            max_tokens: self.max_tokens,
+            repeats: self.repeats,
+            concurrency: None,
+            cap: Money::ZERO,
+            interview: self.interview.unwrap_or(false),
+            lang,
+            seed: None,
+            topic: self.topic.clone(),
+            prompts: self.prompts.as_ref().map(|path| folder.join(path)),
+            rubric: self.rubric.as_ref().map(|path| folder.join(path)),
+        }
+    }
+
+    pub(super) fn motion_texts(&self, folder: &Path) -> Result<Vec<String>> {
+        distinct(
+            "motions",
+            match &self.motions {
+                Some(Items::Listed(motions)) => motions.clone(),
+                Some(Items::File(path)) => {
+                    rows::read_some(&folder.join(path), Columns::new(&["motion"], &[]), |row| {
+                        row.text("motion").map(str::to_owned)
+                    })?
+                }
+                _ => return Err(Error::Usage("`motions` must be a list, or a table's file".into())),
+            },
+        )
+    }
+
+    pub(super) fn word_ids(&self, bank: &Bank, folder: &Path, seed: u64) -> Result<Vec<String>> {
+        let id = |name: &str| bank.require(name).map(str::to_owned);
+        distinct(
+            "words",
+            match &self.words {
+                Some(Items::Listed(names)) => names.iter().map(|name| id(name)).collect::<Result<_>>()?,
+                Some(Items::File(path)) => rows::read_some(&folder.join(path), Columns::new(&["word"], &[]), |row| {
+                    id(row.text("word")?).map_err(|it| it.to_string())
+                })?,
+                Some(Items::Drawn(count)) => {
+                    let mut ids: Vec<String> = bank.headings().map(|heading| heading.id.clone()).collect();
+                    if *count > ids.len() {
+                        return Err(Error::Usage(format!("`words` is {count}, and the bank has {}", ids.len())));
+                    }
+                    ids.sort_by_cached_key(|id| draw(seed, id, &[]));
+                    ids.into_iter().take(*count).collect()
+                }
+                None => Vec::new(),
+            },
+        )
+    }
+}

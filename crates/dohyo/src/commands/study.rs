@@ -1,0 +1,78 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use dohyo_arena::{Error, Result, ratings::RatingTable, study::EXAMPLES, text_file};
+use dohyo_game::Money;
+use serde_json::json;
+
+use super::{
+    Context, Exit,
+    runs::{carry_out, conclude},
+};
+use crate::terminal::{Display, output};
+
+#[derive(Debug, Args)]
+pub struct Study {
+    #[arg(value_name = "FILE.toml")]
+    file: PathBuf,
+
+    /// Print the estimate and spend nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// The most to spend, in US dollars [default: the file's]
+    #[arg(long, value_name = "USD", allow_negative_numbers = true)]
+    cap: Option<Money>,
+
+    /// Add the repeats, models, motions or words that the file has beyond this run's. The cap is the new total
+    #[arg(long, value_name = "RUN")]
+    extend: Option<String>,
+
+    /// Write an example study to the file, to start from
+    #[arg(long, value_name = "GAME", value_parser = EXAMPLES.map(|(game, _)| game), conflicts_with_all = ["dry_run", "cap", "extend"])]
+    example: Option<String>,
+}
+
+impl Study {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        if let Some((_, text)) = EXAMPLES.iter().find(|(game, _)| self.example.as_deref() == Some(game)) {
+            if self.file.exists() {
+                return Err(Error::Usage(format!("{} is there already; choose another name", self.file.display())));
+            }
+            text_file::write(&self.file, text)?;
+            return context.print_line("study-written", json!({"file": self.file.display().to_string()}));
+        }
+        let (arena, audience) = (&context.arena, context.audience(Display::Bar));
+        let earlier = match &self.extend {
+            Some(run) => Some(arena.select(Some(run)).await?),
+            None => None,
+        };
+        let mut proposal = arena.propose_study(&self.file, context.prompt_lang(), earlier.as_ref(), &audience).await?;
+        proposal.cap = self.cap.unwrap_or(proposal.cap);
+        match earlier.filter(|_| !self.dry_run) {
+            Some(run) => conclude(context, &arena.extend_study(&run, proposal, &audience).await?).await,
+            None => carry_out(context, proposal, self.dry_run).await,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Rate {
+    /// A table with the columns player_a, player_b, wins_a and wins_b, and perhaps ties
+    #[arg(value_name = "FILE.csv")]
+    file: PathBuf,
+
+    /// Put this player at 0 [default: the mean]
+    #[arg(long, value_name = "PLAYER")]
+    anchor: Option<String>,
+}
+
+impl Rate {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let table = RatingTable::read(&self.file, self.anchor.as_deref())?;
+        let (mut data, warnings) = (json!(table), table.warnings(context.phrases));
+        warnings.iter().filter(|_| context.json).for_each(|warning| output::aside(&format!("warning: {warning}")));
+        data["warnings"] = warnings.into();
+        context.print(&data, || Ok(table.tell(context.phrases)))
+    }
+}

@@ -1,0 +1,334 @@
+//! The arena's routes. They are the admin's, apart from reading a run that has been published.
+
+use std::{convert::Infallible, time::Duration};
+
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+    http::header,
+    response::{
+        IntoResponse, Response, Sse,
+        sse::{Event, KeepAlive},
+    },
+};
+use dohyo_arena::{
+    Phrases,
+    daily::{Code, SiteResult},
+    gallery::NewRun,
+    rows,
+    run::Selection,
+};
+use dohyo_game::{Lang, Money};
+use futures::StreamExt;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    Shared,
+    exchange::{AdminProblem, Body, Problem, Visiting},
+};
+
+/// A stream asks the database, so that it sees what any process has played.
+const LOOK_EVERY: Duration = Duration::from_millis(300);
+
+pub fn public_routes() -> OpenApiRouter<Shared> {
+    OpenApiRouter::new()
+        .routes(routes!(overview))
+        .routes(routes!(run))
+        .routes(routes!(download))
+        .routes(routes!(watch))
+        .routes(routes!(watch_live))
+        .routes(routes!(backstage))
+}
+
+pub fn admin_routes() -> OpenApiRouter<Shared> {
+    OpenApiRouter::new()
+        .routes(routes!(start))
+        .routes(routes!(stop))
+        .routes(routes!(resume))
+        .routes(routes!(publish))
+        .routes(routes!(seat, reply))
+        .routes(routes!(seat_live))
+        .routes(routes!(league))
+        .routes(routes!(league_match))
+        .routes(routes!(resume_league_match))
+        .routes(routes!(decide_proposal))
+}
+
+type PublicReply = Result<Json<Value>, Problem>;
+type AdminReply = Result<Json<Value>, AdminProblem>;
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Options {
+    /// Of text that the server makes: `en` or `ja`.
+    lang: Option<String>,
+    /// Of a run's matches, how many to skip.
+    from: Option<usize>,
+}
+
+impl Options {
+    fn phrases(&self) -> Phrases {
+        Phrases(self.lang.as_ref().and_then(|it| it.parse().ok()).filter(|it| *it == Lang::Ja).unwrap_or(Lang::En))
+    }
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+struct Resumption {
+    /// The run's new total, in US dollars.
+    #[schema(value_type = Option<String>)]
+    cap: Option<Money>,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Publication {
+    published: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct SeatReply {
+    number: usize,
+    /// A speech, or a form as JSON.
+    text: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct OwnersDecision {
+    adopt: bool,
+    #[serde(default)]
+    reason: String,
+}
+
+/// The runs that this visitor may see.
+#[utoipa::path(get, path = "/api/arena", tag = "arena", responses((status = OK, body = Object)))]
+async fn overview(State(app): State<Shared>, who: Visiting) -> PublicReply {
+    Ok(Json(app.gallery.overview(who.is_admin()).await?))
+}
+
+/// A run with its report, and a hundred of its matches.
+#[utoipa::path(get, path = "/api/arena/runs/{id}", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+async fn run(
+    State(app): State<Shared>,
+    who: Visiting,
+    Path(id): Path<String>,
+    Query(options): Query<Options>,
+) -> PublicReply {
+    let selection = app.gallery.find(&id, who.is_admin()).await?;
+    Ok(Json(app.gallery.run_page(&selection, options.from.unwrap_or(0), options.phrases()).await?))
+}
+
+/// `report.html`, `rows.csv` or `rows.jsonl`.
+#[utoipa::path(get, path = "/api/arena/runs/{id}/{file}", tag = "arena", params(Options), responses((status = OK, body = String)))]
+async fn download(
+    State(app): State<Shared>,
+    who: Visiting,
+    Path((id, file)): Path<(String, String)>,
+    Query(options): Query<Options>,
+) -> Result<Response, Problem> {
+    let (arena, selection) = (&app.gallery.arena, app.gallery.find(&id, who.is_admin()).await?);
+    app.gallery.refuse_if_blind(&selection).await?;
+    let report = arena.report(&selection).await?;
+    let (kind, body) = match file.as_str() {
+        "report.html" => {
+            ("text/html; charset=utf-8", arena.report_page(&selection, &report, None, options.phrases()).await?)
+        }
+        "rows.csv" => ("text/csv; charset=utf-8", rows::csv(&report.rows())?),
+        "rows.jsonl" => ("application/jsonl", rows::json_lines(&report.rows())?),
+        _ => return Err(Code::NotFound.because("there is no such file").into()),
+    };
+    let saved_as = format!("attachment; filename=\"{}-{file}\"", selection.run_id());
+    Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &saved_as)], body).into_response())
+}
+
+/// A match's turns and verdicts, with nothing from backstage.
+#[utoipa::path(get, path = "/api/arena/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+async fn watch(
+    State(app): State<Shared>,
+    who: Visiting,
+    Path(id): Path<String>,
+    Query(options): Query<Options>,
+) -> PublicReply {
+    Ok(Json(json!(app.gallery.watch(&app.gallery.find(&id, who.is_admin()).await?, options.phrases()).await?)))
+}
+
+/// Who played, and the truth. Refused while a blind seat is open.
+#[utoipa::path(get, path = "/api/arena/matches/{id}/backstage", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+async fn backstage(
+    State(app): State<Shared>,
+    who: Visiting,
+    Path(id): Path<String>,
+    Query(options): Query<Options>,
+) -> PublicReply {
+    Ok(Json(app.gallery.backstage(&app.gallery.find(&id, who.is_admin()).await?, options.phrases()).await?))
+}
+
+#[derive(Clone, Copy)]
+enum Feed {
+    Match { is_admin: bool, phrases: Phrases },
+    Seat,
+}
+
+impl Feed {
+    /// The event as it stands, and whether it is the last.
+    async fn event(self, app: &Shared, id: &str) -> SiteResult<(&'static str, String, bool)> {
+        Ok(match self {
+            Feed::Match { is_admin, phrases } => {
+                let view = app.gallery.watch(&app.gallery.find(id, is_admin).await?, phrases).await?;
+                ("match", json!(view).to_string(), view.state == "complete")
+            }
+            Feed::Seat => {
+                let view = app.gallery.seat(&app.gallery.find(id, true).await?).await?;
+                ("seat", json!(view).to_string(), view.state == "over")
+            }
+        })
+    }
+
+    /// Sends it now, and again whenever it changes. It ends on any error, and the browser connects again.
+    async fn stream(self, app: Shared, id: String) -> Result<Response, Problem> {
+        self.event(&app, &id).await?;
+        let place = app.streams.clone().try_acquire_owned().map_err(|_| Code::Busy.because("too many are watching"))?;
+        let stopping = app.stopping.clone().cancelled_owned();
+        let next = move |(mut pulse, sent, is_over): (_, String, bool)| {
+            let (app, id, _held) = (app.clone(), id.clone(), &place);
+            async move {
+                loop {
+                    let now = app.gallery.pulse(&id).await.ok().filter(|_| !is_over)?;
+                    if now != std::mem::replace(&mut pulse, now) {
+                        let (name, data, is_last) = self.event(&app, &id).await.ok()?;
+                        if data != sent {
+                            return Some((
+                                Ok::<_, Infallible>(Event::default().event(name).data(&data)),
+                                (pulse, data, is_last),
+                            ));
+                        }
+                    }
+                    tokio::time::sleep(LOOK_EVERY).await;
+                }
+            }
+        };
+        let events = futures::stream::unfold((None, String::new(), false), next).take_until(stopping);
+        Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())).into_response())
+    }
+}
+
+/// Server-sent events named `match`, each the whole match.
+#[utoipa::path(get, path = "/api/arena/matches/{id}/events", tag = "arena", params(Options), responses((status = OK, content_type = "text/event-stream")))]
+async fn watch_live(
+    State(app): State<Shared>,
+    who: Visiting,
+    Path(id): Path<String>,
+    Query(options): Query<Options>,
+) -> Result<Response, Problem> {
+    Feed::Match { is_admin: who.is_admin(), phrases: options.phrases() }.stream(app, id).await
+}
+
+/// Starts a run, or with `dry_run` prices it.
+#[utoipa::path(post, path = "/api/arena/runs", tag = "arena", params(Options), request_body = NewRun, responses((status = OK, body = Object)))]
+async fn start(State(app): State<Shared>, Query(options): Query<Options>, Body(new): Body<NewRun>) -> AdminReply {
+    let (gallery, phrases) = (&app.gallery, options.phrases());
+    Ok(Json(match new.dry_run {
+        true => {
+            json!({"html": gallery.arena.tell_estimate(&gallery.propose(&new, phrases.0).await?.estimate()?, phrases).html()})
+        }
+        false => json!(gallery.start(&new, phrases.0).await?),
+    }))
+}
+
+async fn card(app: &Shared, selection: &Selection) -> AdminReply {
+    Ok(Json(app.gallery.run_card(&app.gallery.find(selection.run_id(), true).await?).await?))
+}
+
+/// Stops a run in every process that is playing it.
+#[utoipa::path(post, path = "/api/arena/runs/{id}/stop", tag = "arena", responses((status = OK, body = Object)))]
+async fn stop(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<Value>) -> AdminReply {
+    let selection = app.gallery.find(&id, true).await?;
+    app.gallery.arena.stop(selection.run_id(), "stopped from the browser").await?;
+    card(&app, &selection).await
+}
+
+/// Goes on with a run.
+#[utoipa::path(post, path = "/api/arena/runs/{id}/resume", tag = "arena", request_body = Resumption, responses((status = OK, body = Object)))]
+async fn resume(
+    State(app): State<Shared>,
+    Path(id): Path<String>,
+    Body(Resumption { cap }): Body<Resumption>,
+) -> AdminReply {
+    let selection = app.gallery.find(&id, true).await?;
+    app.gallery.resume(&selection, cap).await?;
+    let mut card = card(&app, &selection).await?;
+    // It may not have claimed its first match yet.
+    card["playing"] = (card["status"] == "stopped" && card["waiting"] == false).into();
+    Ok(card)
+}
+
+/// Lets anyone read a run, or takes that back.
+#[utoipa::path(post, path = "/api/arena/runs/{id}/publish", tag = "arena", request_body = Publication, responses((status = OK, body = Object)))]
+async fn publish(
+    State(app): State<Shared>,
+    Path(id): Path<String>,
+    Body(Publication { published }): Body<Publication>,
+) -> AdminReply {
+    let selection = app.gallery.find(&id, true).await?;
+    app.gallery.arena.publish(selection.run_id(), published).await?;
+    card(&app, &selection).await
+}
+
+/// What the person's seat is shown.
+#[utoipa::path(get, path = "/api/arena/matches/{id}/seat", tag = "arena", responses((status = OK, body = Object)))]
+async fn seat(State(app): State<Shared>, Path(id): Path<String>) -> PublicReply {
+    Ok(Json(json!(app.gallery.seat(&app.gallery.find(&id, true).await?).await?)))
+}
+
+/// Makes the person's move. 409 if that move has been made.
+#[utoipa::path(post, path = "/api/arena/matches/{id}/seat", tag = "arena", request_body = SeatReply, responses((status = OK, body = Object)))]
+async fn reply(
+    State(app): State<Shared>,
+    Path(id): Path<String>,
+    Body(SeatReply { number, text }): Body<SeatReply>,
+) -> PublicReply {
+    app.gallery.reply(&app.gallery.find(&id, true).await?, number, &text).await?;
+    seat(State(app), Path(id)).await
+}
+
+/// Server-sent events named `seat`, each the whole seat.
+#[utoipa::path(get, path = "/api/arena/matches/{id}/seat/events", tag = "arena", responses((status = OK, content_type = "text/event-stream")))]
+async fn seat_live(State(app): State<Shared>, Path(id): Path<String>) -> Result<Response, Problem> {
+    Feed::Seat.stream(app, id).await
+}
+
+/// The same as `dohyo league status --json`.
+#[utoipa::path(get, path = "/api/arena/league", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+async fn league(State(app): State<Shared>, Query(options): Query<Options>) -> AdminReply {
+    let league = app.gallery.league()?;
+    league.catch_up().await?;
+    Ok(Json(json!(league.status(options.phrases()).await?)))
+}
+
+/// A league match's eight steps.
+#[utoipa::path(get, path = "/api/arena/league/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+async fn league_match(State(app): State<Shared>, Path(id): Path<String>, Query(options): Query<Options>) -> AdminReply {
+    let account = app.gallery.league()?.account(Some(&id), options.phrases()).await?;
+    let mut page = json!(account);
+    (page["preface_html"], page["afterword_html"]) = (account.preface.html().into(), account.afterword.html().into());
+    account.steps.iter().enumerate().for_each(|(at, step)| page["steps"][at]["html"] = step.body.html().into());
+    Ok(Json(page))
+}
+
+/// Goes on with an unfinished league match.
+#[utoipa::path(post, path = "/api/arena/league/matches/{id}/resume", tag = "arena", responses((status = OK, body = Object)))]
+async fn resume_league_match(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<Value>) -> AdminReply {
+    Ok(Json(json!(app.gallery.resume_league_match(&id).await?)))
+}
+
+/// Adopts or rejects a proposal.
+#[utoipa::path(post, path = "/api/arena/league/proposals/{id}", tag = "arena", request_body = OwnersDecision, responses((status = OK, body = Object)))]
+async fn decide_proposal(
+    State(app): State<Shared>,
+    Path(id): Path<String>,
+    Body(decision): Body<OwnersDecision>,
+) -> AdminReply {
+    Ok(Json(json!(app.gallery.league()?.decide(&id, decision.adopt, &decision.reason).await?)))
+}
