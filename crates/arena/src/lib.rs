@@ -13,6 +13,7 @@ pub mod gallery;
 mod gate;
 mod ids;
 pub mod league;
+mod memo;
 pub mod models;
 mod phrases;
 mod pocket;

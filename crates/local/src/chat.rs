@@ -16,6 +16,7 @@ use crate::{
     decoder::{Decoder, Memory},
     decoder_config::DecoderConfig,
     grammar::{Grammars, Guide},
+    projection::Precision,
     sampler::{Sampler, discourage_repeats},
 };
 
@@ -70,7 +71,8 @@ impl LocalChat {
             return Err(files.unusable("it names no token that ends a turn"));
         }
         let weights = files.weights().await?;
-        let decoder = compute(move || Ok(Decoder::load(config, &weights.load()?)?)).await;
+        let decoder =
+            compute(move || Ok(Decoder::load(config, &weights.load()?, Precision::for_this_machine())?)).await;
         Ok(LocalChat(Arc::new(Engine {
             name: files.name().to_owned(),
             decoder: decoder.map_err(|problem| files.unusable(problem))?,

@@ -4,7 +4,10 @@
 use candle_core::{D, DType, Device, Module, Result, Tensor};
 use candle_nn::{Embedding, Linear, RmsNorm, VarBuilder, ops::softmax_last_dim, rms_norm, rotary_emb::rope};
 
-use crate::decoder_config::DecoderConfig;
+use crate::{
+    decoder_config::DecoderConfig,
+    projection::{Precision, Projection},
+};
 
 /// The cache grows by this many positions at a time.
 const CACHE_STEP: usize = 512;
@@ -58,16 +61,16 @@ struct Positions {
 
 struct Layer {
     attention_norm: RmsNorm,
-    query: Linear,
-    key: Linear,
-    value: Linear,
-    output: Linear,
+    query: Projection,
+    key: Projection,
+    value: Projection,
+    output: Projection,
     /// Qwen3 normalises each head's query and key.
     head_norms: Option<[RmsNorm; 2]>,
     mlp_norm: RmsNorm,
-    gate: Linear,
-    up: Linear,
-    down: Linear,
+    gate: Projection,
+    up: Projection,
+    down: Projection,
 }
 
 /// Has a bias if the checkpoint does, as Qwen2's attention has.
@@ -76,7 +79,8 @@ fn linear(inputs: usize, outputs: usize, weights: VarBuilder) -> Result<Linear> 
 }
 
 impl Layer {
-    fn load(config: &DecoderConfig, weights: &VarBuilder) -> Result<Layer> {
+    fn load(config: &DecoderConfig, weights: &VarBuilder, precision: Precision) -> Result<Layer> {
+        let linear = |inputs, outputs, weights| Projection::new(linear(inputs, outputs, weights)?, precision);
         let (hidden, wide, head) = (config.hidden_size, config.intermediate_size, config.head_size());
         let (attention, mlp) = (weights.pp("self_attn"), weights.pp("mlp"));
         let norm = |size: usize, weights: VarBuilder| rms_norm(size, config.rms_norm_eps, weights);
@@ -107,8 +111,9 @@ impl Layer {
         [keys, values]: &[Tensor; 2],
     ) -> Result<Tensor> {
         let (count, head, kv_heads) = (input.dim(0)?, config.head_size(), config.kv_heads());
-        let by_head =
-            |projection: &Linear| projection.forward(input)?.reshape((count, (), head))?.transpose(0, 1)?.contiguous();
+        let by_head = |projection: &Projection| {
+            projection.forward(input)?.reshape((count, (), head))?.transpose(0, 1)?.contiguous()
+        };
         let (mut query, mut key) = (by_head(&self.query)?, by_head(&self.key)?);
         if let Some([query_norm, key_norm]) = &self.head_norms {
             (query, key) = (query_norm.forward(&query)?, key_norm.forward(&key)?);
@@ -140,12 +145,12 @@ pub(crate) struct Decoder {
     embedding: Embedding,
     layers: Vec<Layer>,
     norm: RmsNorm,
-    head: Linear,
+    head: Projection,
     frequencies: Tensor,
 }
 
 impl Decoder {
-    pub(crate) fn load(config: DecoderConfig, weights: &VarBuilder) -> Result<Decoder> {
+    pub(crate) fn load(config: DecoderConfig, weights: &VarBuilder, precision: Precision) -> Result<Decoder> {
         let model = weights.pp("model");
         let embedding = candle_nn::embedding(config.vocab_size, config.hidden_size, model.pp("embed_tokens"))?;
         let head = if config.tie_word_embeddings {
@@ -153,13 +158,13 @@ impl Decoder {
         } else {
             linear(config.hidden_size, config.vocab_size, weights.pp("lm_head"))?
         };
-        let layer = |index: usize| Layer::load(&config, &model.pp("layers").pp(index));
+        let layer = |index: usize| Layer::load(&config, &model.pp("layers").pp(index), precision);
         Ok(Decoder {
             layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
             norm: rms_norm(config.hidden_size, config.rms_norm_eps, model.pp("norm"))?,
             frequencies: Tensor::new(config.rotary_frequencies(), &Device::Cpu)?.unsqueeze(0)?,
             embedding,
-            head,
+            head: Projection::new(head, precision)?,
             config,
         })
     }
@@ -205,7 +210,8 @@ mod tests {
                 (format!("{}/fixtures/{family}", env!("CARGO_MANIFEST_DIR")), Hub::from_variables(|_| None));
             let files = ModelFiles::new(&folder, &hub, &|_, _, _| {}).unwrap();
             let config = DecoderConfig::read(&files.json("config.json").await.unwrap()).unwrap();
-            let decoder = Decoder::load(config, &files.weights().await.unwrap().load().unwrap()).unwrap();
+            let decoder =
+                Decoder::load(config, &files.weights().await.unwrap().load().unwrap(), Precision::Full).unwrap();
             let expected = files.json("expected.json").await.unwrap();
             let tokens: Vec<u32> = serde_json::from_value(expected["tokens"].clone()).unwrap();
             let logits: Vec<f32> = serde_json::from_value(expected["logits"].clone()).unwrap();

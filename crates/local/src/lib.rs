@@ -8,6 +8,7 @@ mod encoders;
 mod grammar;
 mod hub;
 mod model_files;
+mod projection;
 mod sampler;
 
 pub use chat::LocalChat;

@@ -1,11 +1,15 @@
 //! The answer cache, and the count of what has been asked.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AnyPool, Row};
 
-use crate::{Result, Store, now_ms, to_json};
+use crate::{
+    Result, Store,
+    batch::{Batch, as_rows, lookup},
+    now_ms, to_json,
+};
 
 /// A place in the cache.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,22 +28,35 @@ pub struct Asked {
     pub answer: String,
 }
 
-pub(crate) async fn count_asked(db: &mut AnyConnection, asked: Asked) -> Result<()> {
+pub(crate) async fn count_asked(db: &mut AnyConnection, all: Vec<&Asked>) -> Result<()> {
+    let mut counts: BTreeMap<_, (&Asked, i64)> = BTreeMap::new();
+    for asked in all {
+        let (latest, times) = counts.entry((&asked.word, &asked.question)).or_insert((asked, 0));
+        (*latest, *times) = (asked, *times + 1);
+    }
     let query = sqlx::query(
-        "INSERT INTO asked VALUES ($1, $2, $3, $4, 1) ON CONFLICT (word, question) DO UPDATE SET answer = $4, times = asked.times + 1",
+        "INSERT INTO asked SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, CAST(value ->> 4 AS BIGINT) FROM json_each($1)
+         WHERE true ON CONFLICT (word, question) DO UPDATE SET answer = excluded.answer, times = asked.times + excluded.times",
     );
-    Ok(query.bind(asked.word).bind(asked.question).bind(asked.lang).bind(asked.answer).execute(db).await.map(drop)?)
+    let rows = as_rows(counts.into_values().map(|(it, times)| (&it.word, &it.question, &it.lang, &it.answer, times)))?;
+    Ok(query.bind(rows).execute(db).await.map(drop)?)
+}
+
+/// Finds the pinned answer, or an empty text, and the cached one as JSON.
+pub(crate) type StoredAnswers = Batch<[String; 3], Option<(String, String)>>;
+
+pub(crate) fn stored_answers(readers: &AnyPool) -> StoredAnswers {
+    let sql = "SELECT CAST(wanted.value ->> 0 AS BIGINT),
+            COALESCE((SELECT answer FROM pins WHERE word = wanted.value ->> 1 AND question = wanted.value ->> 2), ''),
+            COALESCE((SELECT body FROM answers WHERE answers.key = wanted.value ->> 3), 'null')
+        FROM json_each($1) wanted";
+    lookup(readers, sql, |row| Ok((row.try_get(1)?, row.try_get(2)?)))
 }
 
 impl Store {
-    /// The pinned answer and the cached one, in one trip.
     pub async fn pinned_and_cached<B: DeserializeOwned>(&self, slot: &Slot) -> Result<(Option<String>, Option<B>)> {
-        let query = sqlx::query_as(
-            "SELECT COALESCE((SELECT answer FROM pins WHERE word = $1 AND question = $2), ''),
-                    COALESCE((SELECT body FROM answers WHERE key = $3), 'null')",
-        );
-        let (pinned, body): (String, String) =
-            query.bind(&slot.word).bind(&slot.question).bind(&slot.key).fetch_one(&self.readers).await?;
+        let found = self.stored_answers.call([&slot.word, &slot.question, &slot.key].map(String::clone)).await?;
+        let (pinned, body) = found.unwrap_or((String::new(), "null".into()));
         Ok((Some(pinned).filter(|it| !it.is_empty()), serde_json::from_str(&body)?))
     }
 
@@ -117,7 +134,7 @@ impl Store {
     }
 
     pub async fn count_asked(&self, asked: Asked) -> Result<()> {
-        commit!(self, |db| count_asked(db, asked).await)
+        commit!(self, |db| count_asked(db, vec![&asked]).await)
     }
 
     /// The commonest questions about one word, or about any.

@@ -12,15 +12,20 @@ pub(crate) enum Backend {
     Postgres,
 }
 
-/// FULL syncs every commit: a reply that was paid for must survive a power cut.
-const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL";
+/// FULL syncs every commit: a reply that was paid for must survive a power cut. Checkpoints are rarer than usual,
+/// so that a page which changes often is copied once.
+const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 10000; PRAGMA cache_size = -16000";
 
 /// A frozen process must not keep its locks for longer than its leases.
 const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '8s'; SET client_min_messages = error";
 
-/// SQLite's clock function, so that leases go by the server's clock and not by each machine's.
-const POSTGRES_CLOCK: &str = "CREATE OR REPLACE FUNCTION unixepoch(text) RETURNS numeric
-    LANGUAGE sql AS 'SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS numeric)'";
+/// Two of SQLite's functions. With the first, leases go by the server's clock and not by each machine's.
+/// The second says that it gives few rows, so that they are looked up by index.
+const POSTGRES_FUNCTIONS: &str = "
+    CREATE OR REPLACE FUNCTION unixepoch(text) RETURNS numeric
+        LANGUAGE sql AS 'SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS numeric)';
+    CREATE OR REPLACE FUNCTION json_each(text) RETURNS TABLE (value jsonb) IMMUTABLE ROWS 1
+        LANGUAGE plpgsql AS 'BEGIN RETURN QUERY SELECT jsonb_array_elements(CAST($1 AS jsonb)); END'";
 
 impl Backend {
     pub(crate) fn sqlite_url(path: &Path) -> String {
@@ -97,7 +102,7 @@ impl Backend {
     pub(crate) fn migration(self, sql: &str) -> AssertSqlSafe<String> {
         AssertSqlSafe(match self {
             Backend::Sqlite => sql.to_owned(),
-            Backend::Postgres => format!("{POSTGRES_CLOCK};\n{}", sql.replace(" TEXT", " TEXT COLLATE \"C\"")),
+            Backend::Postgres => format!("{POSTGRES_FUNCTIONS};\n{}", sql.replace(" TEXT", " TEXT COLLATE \"C\"")),
         })
     }
 }

@@ -14,6 +14,7 @@ mod answers;
 mod backend;
 mod backup;
 mod bank;
+mod batch;
 mod error;
 mod journal;
 mod kept;
@@ -42,6 +43,8 @@ pub struct Store {
     url: Arc<str>,
     readers: AnyPool,
     writer: writer::Writer,
+    stored_answers: answers::StoredAnswers,
+    turns: site::Turns,
 }
 
 /// Without the URL, which may hold a password.
@@ -66,13 +69,9 @@ impl Store {
         sqlx::any::install_default_drivers();
         let mut connection = backend.connect(&url).await?;
         migrate::bring_up_to_date(backend, &mut connection).await?;
-        let readers = backend.readers(&url)?;
-        Ok(Store {
-            backend,
-            url: url.as_str().into(),
-            readers,
-            writer: writer::Writer::start(backend, url, connection),
-        })
+        let (readers, writer) = (backend.readers(&url)?, writer::Writer::start(backend, url.clone(), connection));
+        let (stored_answers, turns) = (answers::stored_answers(&readers), site::Turns::start(&readers, &writer));
+        Ok(Store { backend, url: url.into(), readers, writer, stored_answers, turns })
     }
 }
 

@@ -109,7 +109,7 @@ impl FromRequestParts<Shared> for Visiting {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Shared) -> Result<Visiting, Problem> {
-        match app.cookie(&parts.headers, SESSION) {
+        match app.session_token(&parts.headers) {
             Some(token) => Ok(Visiting(app.site().visitor(&token).await?)),
             None => Ok(Visiting(None)),
         }
@@ -130,6 +130,10 @@ impl App {
             Cookie::split_parse(line).flatten().find(|it| it.name() == name).map(|it| it.value().to_owned())
         };
         { lines }.find_map(|line| find(&String::from_utf8_lossy(line.as_bytes())))
+    }
+
+    pub fn session_token(&self, headers: &HeaderMap) -> Option<String> {
+        self.cookie(headers, SESSION)
     }
 
     pub fn set_cookie(&self, name: &str, value: &str, life: Duration) -> SetCookie {

@@ -155,14 +155,14 @@ struct Asking {
 async fn ask(
     State(app): State<Shared>,
     Extension(Client(client)): Extension<Client>,
-    visiting: Visiting,
+    headers: axum::http::HeaderMap,
     Path(id): Path<String>,
     Body(Asking { text, lang }): Body<Asking>,
 ) -> Reply<Told> {
-    let visitor = visiting.player()?;
+    let token = app.session_token(&headers).unwrap_or_default();
     // On a task of its own, so that a paid answer is kept even if the player's connection drops.
     let asking = tokio::spawn(async move {
-        let outcome = app.host.ask(&visitor, (&id, &client), &text, lang).await;
+        let outcome = app.host.ask(&token, (&id, &client), &text, lang).await;
         app.metrics.count_question(outcome.as_ref().map_err(|refusal| refusal.code));
         outcome
     });

@@ -89,20 +89,20 @@ impl Site {
     }
 
     pub async fn give_up(&self, visitor: &Visitor, id: &str) -> SiteResult<GameView> {
-        let game = self.begin(visitor, self.own_game(visitor, id).await?).await?;
+        let game = self.begin(self.own_game(visitor, id).await?).await?;
         self.store().give_up(game.id).await?;
         self.game(visitor, id, None).await
     }
 
     /// Comes before any model is asked, so that a slow answer cannot push a game past midnight, and the day's word
     /// cannot be swapped under it.
-    pub(super) async fn begin(&self, visitor: &Visitor, game: StoredGame) -> SiteResult<StoredGame> {
+    pub(super) async fn begin(&self, game: StoredGame) -> SiteResult<StoredGame> {
         let is_archive = self.is_archive(&game)?;
         if game.has_begun && is_archive == game.is_archive {
             return Ok(game);
         }
         self.store().begin_game(game.id.clone(), is_archive, self.now()).await?;
-        self.own_game(visitor, &game.id).await
+        Ok(StoredGame { has_begun: true, is_archive, ..game })
     }
 
     /// A game begun on its day stays that day's past midnight, but not for ever.
@@ -155,6 +155,6 @@ impl Site {
     }
 }
 
-fn no_such_game() -> super::Refusal {
+pub(super) fn no_such_game() -> super::Refusal {
     Code::NotFound.because("you have no such game")
 }

@@ -6,16 +6,20 @@ use std::{
 };
 
 use dohyo_game::Lang;
-use dohyo_store::{Appended, NewTurn, Overdrawn, Served, StoredGame};
-use dohyo_twenty::{Answer, LIMIT, Question, Ruling, Status, Turn};
+use dohyo_store::{Appended, NewTurn, Overdrawn, Served, Situation};
+use dohyo_twenty::{Answer, LIMIT, Question, Ruling, Status, Turn, fingerprint};
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::{Code, Site, SiteResult, Visitor, games::status_named};
+use super::{
+    Code, Site, SiteResult,
+    games::{no_such_game, status_named},
+};
 use crate::{
     Audience, Error, Progress, Result, Watcher,
     gate::{Gate, Halt, Learned},
+    memo::Memo,
     models::{Backing, EMBEDDED},
     run::DEFAULT_CAP,
     twenty::{Answered, Answerer, Case, Session, Source, stored},
@@ -24,6 +28,9 @@ use crate::{
 /// A player is waiting: one try may take this long, and no new one starts after it.
 const PATIENCE: Duration = Duration::from_secs(20);
 const MOST_TRIES: u32 = 2;
+
+/// In bytes. Nobody else asks a longer question in the same words.
+const LONGEST_REMEMBERED: usize = 150;
 const DOWNLOAD_AGAIN_AFTER: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, utoipa::ToSchema)]
@@ -72,6 +79,7 @@ pub struct Host {
     fallback: Option<Answerer>,
     readiness: watch::Sender<Readiness>,
     learned: Mutex<Learned>,
+    questions: Memo<(String, Lang), Result<Arc<Question>>>,
 }
 
 impl Site {
@@ -89,7 +97,15 @@ impl Site {
         let answerer = Arc::new(connect(None).await?);
         let wants_fallback = arena.settings.twenty.fallback && answerer.embedded_models().is_none();
         let fallback = if wants_fallback { Some(connect(Some(EMBEDDED)).await?) } else { None };
-        Ok(Host { site: self.clone(), audience, answerer, fallback, readiness, learned: Mutex::default() })
+        Ok(Host {
+            site: self.clone(),
+            audience,
+            answerer,
+            fallback,
+            readiness,
+            learned: Mutex::default(),
+            questions: Memo::default(),
+        })
     }
 }
 
@@ -131,24 +147,28 @@ impl Host {
         self.site.arena.session_with(self.answerer.clone(), DEFAULT_CAP, &self.audience).await
     }
 
-    /// Not to be dropped midway: a call that is paid for would be lost.
+    /// `token` is the session's. Not to be dropped midway: a call that is paid for would be lost.
     pub async fn ask(
         &self,
-        visitor: &Visitor,
+        token: &str,
         (id, address): (&str, &str),
         text: &str,
         lang: Option<Lang>,
     ) -> SiteResult<Told> {
-        let (site, started) = (&self.site, Instant::now());
-        let game = site.own_game(visitor, id).await?;
-        let question = Question::new(text, lang.map_or_else(|| stored(&game.lang), Ok)?)?;
-        if let Some(told) = self.without_asking(&game, &question).await? {
+        let (site, started, token) = (&self.site, Instant::now(), fingerprint(token));
+        // How a question is folded does not depend on its language.
+        let unplaced = self.question(text, Lang::En);
+        let folded = unplaced.as_ref().map_or("", |it| &it.folded);
+        let situation = async || site.store().situation::<Turn>(&token, id, folded).await?.ok_or_else(no_such_game);
+        let now = situation().await?;
+        let question = self.question(text, lang.map_or_else(|| stored(&now.game.lang), Ok)?)?;
+        if let Some(told) = without_asking(&now)? {
             return Ok(told);
         }
-        let game = site.begin(visitor, game).await?;
-        let bank = site.arena.bank().await?;
+        let (bank, game) = (site.arena.bank_since(now.bank_revision).await?, site.begin(now.game).await?);
         let word = bank.word_even_if_removed(&game.word).await?;
-        let case = Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds);
+        let case =
+            Case { is_as_banked: true, ..Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds) };
         let answered = self.answer(&case, (&game.id, address)).await?;
         case.note_near_miss(site.store(), &answered).await?;
         let Answered { ruling, source, .. } = answered;
@@ -172,19 +192,13 @@ impl Host {
             Appended::Used { used, status } => {
                 Ok(Told { used_turn: true, source: Some(source), ..told(ruling, used, &status) })
             }
-            Appended::Refused => {
-                self.without_asking(&site.own_game(visitor, id).await?, &question).await?.ok_or_else(game_over)
-            }
+            Appended::Refused => without_asking(&situation().await?)?.ok_or_else(game_over),
         }
     }
 
-    /// A repeated question has its answer even after the end, so that a retry of the last one is safe.
-    async fn without_asking(&self, game: &StoredGame, question: &Question) -> SiteResult<Option<Told>> {
-        match self.site.store().turn_asking::<Turn>(&game.id, &question.folded).await? {
-            Some(earlier) => Ok(Some(Told { repeated: true, ..told(earlier.ruling, game.used, &game.status) })),
-            None if status_named(&game.status) == Status::Playing => Ok(None),
-            None => Err(game_over()),
-        }
+    fn question(&self, text: &str, lang: Lang) -> Result<Arc<Question>> {
+        let read = || Ok(Arc::new(Question::new(text, lang)?));
+        if text.len() > LONGEST_REMEMBERED { read() } else { self.questions.get((text.to_owned(), lang), read) }
     }
 
     async fn answer(&self, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
@@ -237,6 +251,15 @@ impl Host {
                 Code::Unavailable.because("no answer can be had just now; no turn was used")
             }
         })
+    }
+}
+
+/// A repeated question has its answer even after the end, so that a retry of the last one is safe.
+fn without_asking(Situation { game, earlier, .. }: &Situation<Turn>) -> SiteResult<Option<Told>> {
+    match earlier {
+        Some(earlier) => Ok(Some(Told { repeated: true, ..told(earlier.ruling.clone(), game.used, &game.status) })),
+        None if status_named(&game.status) == Status::Playing => Ok(None),
+        None => Err(game_over()),
     }
 }
 

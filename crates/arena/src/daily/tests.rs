@@ -41,7 +41,7 @@ impl Fixture {
     }
 
     async fn ask(&self, visitor: &Visitor, game: &GameView, text: &str) -> Status {
-        self.host.ask(visitor, (&game.id, "here"), text, None).await.unwrap().status
+        self.host.ask(&visitor.token, (&game.id, "here"), text, None).await.unwrap().status
     }
 }
 

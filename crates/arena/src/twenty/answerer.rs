@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use dohyo_game::Lang;
 use dohyo_store::{AliasCandidate, Asked, Slot, Store};
 use dohyo_twenty::{Answer, Cues, HouseRules, Probabilities, Query, Question, Ruling, Thresholds, Word, fingerprint};
 use serde::Serialize;
@@ -20,6 +21,7 @@ use super::{
 use crate::{
     Arena, Audience, Result,
     gate::{Gate, Halt, Purse},
+    memo::Memo,
     models::Contestant,
 };
 
@@ -61,13 +63,25 @@ pub(crate) struct Case<'a> {
     pub thresholds: Thresholds,
     pub uses_pins: bool,
     pub uses_cache: bool,
+    /// The word and the rules are the bank's own, so what follows from the question can be remembered.
+    pub is_as_banked: bool,
     /// For the journal, in a match.
     pub move_number: usize,
 }
 
 impl<'a> Case<'a> {
     pub(crate) fn new(bank: &'a Bank, word: &'a Word, question: &'a Question, thresholds: Thresholds) -> Case<'a> {
-        Case { bank, word, question, rules: &bank.rules, thresholds, uses_pins: true, uses_cache: true, move_number: 0 }
+        Case {
+            bank,
+            word,
+            question,
+            rules: &bank.rules,
+            thresholds,
+            uses_pins: true,
+            uses_cache: true,
+            is_as_banked: false,
+            move_number: 0,
+        }
     }
 
     pub(crate) fn query(&self) -> Query {
@@ -85,8 +99,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn decided(&self, Raw { probabilities, basis }: Raw, source: Source) -> Answered {
-        let cues = self.bank.lexicon().cues(self.question);
+    fn decided(&self, Raw { probabilities, basis }: Raw, cues: Cues, source: Source) -> Answered {
         let settled = self.settled(self.thresholds.decide(&probabilities, cues), source);
         Answered { probabilities: Some(probabilities), basis, cues, ..settled }
     }
@@ -109,10 +122,25 @@ impl<'a> Case<'a> {
     }
 }
 
+/// What follows from a case before anything is looked up.
+enum Lead {
+    Settled(Answer, Source),
+    Open(Open),
+}
+
+struct Open {
+    slot: Slot,
+    cues: Cues,
+    /// By the word's sheet.
+    fixed: Option<Answer>,
+}
+
 pub(crate) struct Answerer {
     pub who: Contestant,
     engine: Engine,
     store: Store,
+    /// By the bank's revision, the word, and the question with its language.
+    leads: Memo<(i64, String, String, Lang), Arc<Lead>>,
     /// The questions that this process is asking, so that the same one waits for them.
     in_flight: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
 }
@@ -120,7 +148,7 @@ pub(crate) struct Answerer {
 impl Answerer {
     pub(crate) async fn connect(arena: &Arena, who: Contestant, audience: &Audience) -> Result<Answerer> {
         let engine = Engine::connect(arena, &who, audience).await?;
-        Ok(Answerer { who, engine, store: arena.store.clone(), in_flight: Mutex::default() })
+        Ok(Answerer { who, engine, store: arena.store.clone(), leads: Memo::default(), in_flight: Mutex::default() })
     }
 
     pub(crate) fn embedded_models(&self) -> Option<&EmbeddedModels> {
@@ -144,12 +172,35 @@ impl Answerer {
         Slot { key: fingerprint(&decisive.to_string()), word, question, model: self.who.name.clone() }
     }
 
-    async fn stored_at(&self, case: &Case<'_>, slot: &Slot) -> Result<Option<Answered>> {
-        let (pinned, cached) = self.store.pinned_and_cached(slot).await?;
-        Ok(match (pinned.filter(|_| case.uses_pins), case.word.fixed_answer(case.question)) {
+    fn lead(&self, case: &Case<'_>) -> Arc<Lead> {
+        let (lexicon, Case { word, question, .. }) = (case.bank.lexicon(), case);
+        let work_out = || match () {
+            _ if lexicon.is_right_guess(&word.heading, question) => Lead::Settled(Answer::Correct, Source::Name),
+            _ if lexicon.asks_if_related_to_itself(&word.heading, question) => {
+                Lead::Settled(Answer::Yes, Source::Related)
+            }
+            _ => Lead::Open(Open {
+                slot: self.slot(case, &case.query()),
+                cues: lexicon.cues(question),
+                fixed: word.fixed_answer(question),
+            }),
+        };
+        match case.is_as_banked {
+            true => {
+                self.leads.get((case.bank.revision, word.id().into(), question.shown.clone(), question.lang), || {
+                    work_out().into()
+                })
+            }
+            false => work_out().into(),
+        }
+    }
+
+    async fn stored_at(&self, case: &Case<'_>, open: &Open) -> Result<Option<Answered>> {
+        let (pinned, cached) = self.store.pinned_and_cached(&open.slot).await?;
+        Ok(match (pinned.filter(|_| case.uses_pins), open.fixed) {
             (Some(pinned), _) => Some(case.settled(stored(&pinned)?, Source::Pinned)),
             (None, Some(fixed)) => Some(case.settled(fixed, Source::Sheet)),
-            (None, None) => cached.filter(|_| case.uses_cache).map(|raw| case.decided(raw, Source::Cache)),
+            (None, None) => cached.filter(|_| case.uses_cache).map(|raw| case.decided(raw, open.cues, Source::Cache)),
         })
     }
 
@@ -159,43 +210,40 @@ impl Answerer {
         purse: &P,
         case: &Case<'_>,
     ) -> std::result::Result<Answered, Halt> {
-        let (lexicon, heading) = (case.bank.lexicon(), &case.word.heading);
-        if lexicon.is_right_guess(heading, case.question) {
-            return Ok(case.settled(Answer::Correct, Source::Name));
-        }
-        if lexicon.asks_if_related_to_itself(heading, case.question) {
-            return Ok(case.settled(Answer::Yes, Source::Related));
-        }
-        let query = case.query();
-        let slot = self.slot(case, &query);
-        if let Some(answered) = self.stored_at(case, &slot).await? {
+        let lead = self.lead(case);
+        let open @ Open { slot, cues, .. } = match &*lead {
+            Lead::Settled(answer, source) => return Ok(case.settled(*answer, *source)),
+            Lead::Open(open) => open,
+        };
+        if let Some(answered) = self.stored_at(case, open).await? {
             return Ok(answered);
         }
+        let query = case.query();
         let asking = self.engine.ask(&self.who, gate, purse, case, &query);
         if !case.uses_cache {
-            return Ok(case.decided(asking.await?, Source::Model));
+            return Ok(case.decided(asking.await?, *cues, Source::Model));
         }
         let flight = self.flight(&slot.key);
         let _turn = flight.lock().await;
         let is_free = self.embedded_models().is_some();
         loop {
-            if let Some(answered) = self.stored_at(case, &slot).await? {
+            if let Some(answered) = self.stored_at(case, open).await? {
                 return Ok(answered);
             } else if gate.closed_because().is_some() {
                 return Err(Halt::Closed);
-            } else if is_free || self.store.claim_answer(&slot, CLAIM_TERM, false).await? {
+            } else if is_free || self.store.claim_answer(slot, CLAIM_TERM, false).await? {
                 break;
             }
             tokio::time::sleep(LOOK_EVERY).await;
         }
         let outcome = tokio::select! {
             outcome = asking => outcome,
-            failure = self.keep_claiming(&slot), if !is_free => Err(failure),
+            failure = self.keep_claiming(slot), if !is_free => Err(failure),
         };
         match outcome {
-            Ok(raw) => Ok(case.decided(self.store.keep_answer(&slot, &raw).await?, Source::Model)),
+            Ok(raw) => Ok(case.decided(self.store.keep_answer(slot, &raw).await?, *cues, Source::Model)),
             Err(halt) if is_free => Err(halt),
-            Err(halt) => self.store.abandon_answer(&slot).await.map_err(Halt::from).and(Err(halt)),
+            Err(halt) => self.store.abandon_answer(slot).await.map_err(Halt::from).and(Err(halt)),
         }
     }
 

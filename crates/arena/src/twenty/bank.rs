@@ -27,7 +27,7 @@ fn shipped(id: &str, text: &str) -> Word {
 
 #[derive(Debug)]
 pub struct Bank {
-    revision: i64,
+    pub(super) revision: i64,
     store: Store,
     headings: BTreeMap<String, Heading>,
     own: HashSet<String>,
@@ -137,7 +137,11 @@ impl Bank {
 impl Arena {
     /// The bank as it stands, whichever process last changed it.
     pub async fn bank(&self) -> Result<Arc<Bank>> {
-        let revision = self.store.bank_revision().await?;
+        self.bank_since(self.store.bank_revision().await?).await
+    }
+
+    /// At this revision or a later one.
+    pub(crate) async fn bank_since(&self, revision: i64) -> Result<Arc<Bank>> {
         let mut held = self.bank.lock().await;
         match held.as_ref().filter(|bank| bank.revision >= revision) {
             Some(bank) => Ok(bank.clone()),

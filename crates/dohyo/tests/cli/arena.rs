@@ -17,7 +17,8 @@ fn duel(players: [&str; 2], repeats: u32) -> Value {
 }
 
 fn paths(started: &Value) -> [String; 2] {
-    [("runs", "run"), ("matches", "match")].map(|(kind, key)| format!("/api/arena/{kind}/{}", started[key].as_str().unwrap()))
+    [("runs", "run"), ("matches", "match")]
+        .map(|(kind, key)| format!("/api/arena/{kind}/{}", started[key].as_str().unwrap()))
 }
 
 /// Answers whatever the seat is asked until the match is over. Gives all that the seat was sent.
@@ -48,7 +49,14 @@ fn a_run_is_private_until_it_is_published_and_only_the_admin_acts() {
     let [run, game] = paths(&admin.ok("/api/arena/runs", duel(["lab/a", "lab/b"], 1)));
     let events = admin.post(&format!("{game}/events"), Value::Null).text;
     assert!(events.contains("A private reason.") && !events.contains("lab/"), "{events}");
-    let readable = [&run, &format!("{run}/rows.csv"), &format!("{run}/report.html"), &game, &format!("{game}/events"), &format!("{game}/backstage")];
+    let readable = [
+        &run,
+        &format!("{run}/rows.csv"),
+        &format!("{run}/report.html"),
+        &game,
+        &format!("{game}/events"),
+        &format!("{game}/backstage"),
+    ];
     for (is_published, status) in [(false, 404), (true, 200), (false, 404)] {
         admin.ok(&format!("{run}/publish"), json!({"published": is_published}));
         assert_eq!(readable.map(|path| stranger.post(path, Value::Null).status), [status; 6]);
@@ -59,7 +67,8 @@ fn a_run_is_private_until_it_is_published_and_only_the_admin_acts() {
 
 #[test]
 fn a_run_is_stopped_and_resumed_from_the_browser() {
-    let provider = Provider::start(|it| Answer::usual(it).after(Duration::from_millis(if it.number < 8 { 1500 } else { 0 })));
+    let provider =
+        Provider::start(|it| Answer::usual(it).after(Duration::from_millis(if it.number < 8 { 1500 } else { 0 })));
     let home = site_home(&provider, NO_LIMITS);
     let server = Server::start(&home);
     let admin = server.admin();
@@ -82,7 +91,10 @@ fn a_blind_seat_outlives_its_server_and_is_sent_nothing_from_backstage() {
     let [run, game] = paths(&admin.ok("/api/arena/runs", duel(["human", "lab/a"], 1)));
     eventually(|| (admin.get(&game)["state"] == "waiting").then_some(()));
     let mut seen = format!("{}{}", admin.get(&run), admin.get("/api/arena")["runs"]);
-    assert_eq!([format!("{game}/backstage"), format!("{run}/rows.csv")].map(|it| admin.post(&it, Value::Null).status), [403; 2]);
+    assert_eq!(
+        [format!("{game}/backstage"), format!("{run}/rows.csv")].map(|it| admin.post(&it, Value::Null).status),
+        [403; 2]
+    );
     drop(server);
     let server = Server::start(&home);
     admin.url = server.url.clone();
@@ -101,7 +113,8 @@ fn a_live_league_match_is_played_from_a_seat_and_committed() {
     let [_, game] = paths(&admin.ok("/api/arena/runs", json!({"game": "league", "live": true})));
     let seen = play_seat(&admin, &game);
     assert!(seen.contains("by east") && !seen.contains("LESSON-OF"));
-    let status = eventually(|| Some(admin.get("/api/arena/league")).filter(|it| it["matches"]["live"]["complete"] == 1));
+    let status =
+        eventually(|| Some(admin.get("/api/arena/league")).filter(|it| it["matches"]["live"]["complete"] == 1));
     assert_eq!((status["records"].as_array().unwrap().len(), provider.count()), (1, 28));
     assert_eq!(server.visitor().post("/api/arena/league", Value::Null).status, 401);
     home.league("verify", 0);

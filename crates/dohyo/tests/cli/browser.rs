@@ -30,7 +30,9 @@ fn chromium() -> Option<PathBuf> {
 }
 
 fn daily_game() -> (Home, &'static str) {
-    let provider = Provider::start(|it| decision(&[("yes", if it.body["state"]["player_question"] == "売っていますか" { 0.5 } else { 0.95 })]));
+    let provider = Provider::start(|it| {
+        decision(&[("yes", if it.body["state"]["player_question"] == "売っていますか" { 0.5 } else { 0.95 })])
+    });
     (site_home(&provider, NO_LIMITS), "")
 }
 

@@ -46,7 +46,8 @@ fn stormy(seed: u64, share: f64) -> (Provider, Arc<AtomicU64>) {
     let till = bill.clone();
     let provider = Provider::start(move |request| {
         let mut random = random.lock().unwrap();
-        let (fault, mut body) = (random.random_bool(share).then(|| random.random_range(0..13)), completion(steady_text(request)));
+        let (fault, mut body) =
+            (random.random_bool(share).then(|| random.random_range(0..13)), completion(steady_text(request)));
         till.fetch_add(if fault.is_some_and(|it| it < 6) { 0 } else { 120_000 }, SeqCst);
         let (choice, limit) = (&mut body["choices"][0], || Answer::error(429, json!({"message": "slow down"})));
         match fault {
@@ -82,7 +83,8 @@ fn undisturbed() -> Vec<(Value, Value)> {
 
 #[track_caller]
 fn assert_finishes_as_if_undisturbed(home: &Home, bill: &AtomicU64) {
-    let run = (0..40).find_map(|_| Some(home.run("resume --cap 5 --json")).filter(|ran| ran.code == Some(0))).unwrap().json();
+    let run =
+        (0..40).find_map(|_| Some(home.run("resume --cap 5 --json")).filter(|ran| ran.code == Some(0))).unwrap().json();
     assert_eq!(results(home), undisturbed());
     assert!(dollars(&run["cost_usd"]) * 1e9 >= bill.load(SeqCst) as f64 - 1.0, "the books miss part of the bill");
 }
@@ -104,7 +106,8 @@ fn kills_and_provider_faults_change_no_result_and_pass_no_cap() {
                 eventually(|| (provider.count() >= fatal || running.0.try_wait().unwrap().is_some()).then_some(()));
                 std::thread::sleep(Duration::from_millis(random.random_range(0..30)));
                 drop(running);
-                let now: Vec<Value> = results(&home).into_iter().flat_map(|(turns, _)| turns.as_array().unwrap().clone()).collect();
+                let now: Vec<Value> =
+                    results(&home).into_iter().flat_map(|(turns, _)| turns.as_array().unwrap().clone()).collect();
                 assert!(kept.iter().all(|turn| now.contains(turn)), "a committed turn was lost");
                 kept = now;
             }
@@ -141,7 +144,10 @@ fn a_full_disk_stops_the_run_and_loses_nothing() {
         let home = Home::at(&provider);
         home.run(&format!("{RUN} --cap 0")).exits(3);
         let already = ["dohyo.db", "dohyo.db-wal"].map(|it| home.path(it).metadata().map_or(0, |it| it.len()) / 512);
-        let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" resume --cap 5", already[0].max(already[1]) + random.random_range(100..500));
+        let script = format!(
+            "trap '' XFSZ; ulimit -f {}; exec \"$0\" resume --cap 5",
+            already[0].max(already[1]) + random.random_range(100..500)
+        );
         let mut limited = home.program("sh");
         limited.args(["-c", &script, env!("CARGO_BIN_EXE_dohyo")]);
         let ran = Ran::of(limited.spawn().unwrap()).exits(1);
@@ -166,8 +172,11 @@ fn play_through(player: &Visitor, game: &str, url: &Mutex<String>) -> Vec<Value>
 #[test]
 fn no_acknowledged_question_is_lost_or_doubled_when_servers_and_databases_die() {
     let postgres = Postgres::start(false);
-    for (seed, postgres) in seeds().flat_map(|seed| [None].into_iter().chain(postgres.as_ref().map(Some)).map(move |it| (seed, it))) {
-        let provider = Provider::start(|it| decision(&[("yes", [0.95, 0.02][it.number % 2])]).after(Duration::from_millis(40)));
+    for (seed, postgres) in
+        seeds().flat_map(|seed| [None].into_iter().chain(postgres.as_ref().map(Some)).map(move |it| (seed, it)))
+    {
+        let provider =
+            Provider::start(|it| decision(&[("yes", [0.95, 0.02][it.number % 2])]).after(Duration::from_millis(40)));
         let (mut home, mut random) = (Home::deciding(&provider, NO_LIMITS), ChaCha8Rng::seed_from_u64(seed));
         if let Some(postgres) = postgres {
             home = home.on(&postgres.new_database());
@@ -193,8 +202,11 @@ fn no_acknowledged_question_is_lost_or_doubled_when_servers_and_databases_die() 
             playing.map(|it| it.join().unwrap())
         });
         for ((game, player), told) in players.iter().zip(&acknowledged) {
-            let stored = eventually(|| player.at(&server).try_send(game, Value::Null, &[]).filter(|got| got.status == 200)).json();
-            let stored: Vec<Value> = stored["questions"].as_array().unwrap().iter().map(|it| json!([it["text"], it["answer"]])).collect();
+            let stored =
+                eventually(|| player.at(&server).try_send(game, Value::Null, &[]).filter(|got| got.status == 200))
+                    .json();
+            let stored: Vec<Value> =
+                stored["questions"].as_array().unwrap().iter().map(|it| json!([it["text"], it["answer"]])).collect();
             assert_eq!((&stored, told), (told, &acknowledged[0]));
         }
     }

@@ -62,7 +62,8 @@ fn workers_share_a_run_under_one_cap_and_one_without_the_key_takes_nothing() {
 #[test]
 fn a_frozen_processs_match_is_taken_over_and_it_cannot_write_when_it_wakes() {
     let Some(database) = Postgres::shared().map(Postgres::new_database) else { return };
-    let provider = Provider::start(|it| Answer::usual(it).after(Duration::from_millis(if it.number == 1 { 2000 } else { 0 })));
+    let provider =
+        Provider::start(|it| Answer::usual(it).after(Duration::from_millis(if it.number == 1 { 2000 } else { 0 })));
     let home = Home::at(&provider).on(&database);
     let mut first = Running(home.spawn(&format!("{SHORT_DUEL} --json")));
     provider.wait_for(2);
@@ -91,19 +92,30 @@ fn two_servers_share_the_word_the_limit_the_first_answer_and_a_live_match() {
     let askers = [(&players[0], &games[0]), (&elsewhere, &games[0]), (&players[1], &games[1])];
     std::thread::scope(|scope| {
         for (at, (player, game)) in askers.into_iter().enumerate() {
-            scope.spawn(move || (0..20).for_each(|n| drop(player.ask(game, &format!("質問{}ですか", n + 10 * (at % 2))))));
+            scope.spawn(move || {
+                (0..20).for_each(|n| drop(player.ask(game, &format!("質問{}ですか", n + 10 * (at % 2)))))
+            });
         }
     });
     let [first, second] = [0, 1].map(|at| players[at].get(&games[at]));
     assert_eq!((first["questions"].as_array().unwrap().len(), &first["word"]), (20, &second["word"]));
-    let shared = first["questions"].as_array().unwrap().iter().filter(|it| second["questions"].as_array().unwrap().iter().any(|other| other["text"] == it["text"]));
-    assert!(shared.clone().count() > 0 && shared.clone().all(|it| second["questions"].as_array().unwrap().contains(it)));
-    let asked: Vec<String> = provider.requests().iter().map(|it| it.body["state"]["player_question"].to_string()).collect();
+    let shared = first["questions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| second["questions"].as_array().unwrap().iter().any(|other| other["text"] == it["text"]));
+    assert!(
+        shared.clone().count() > 0 && shared.clone().all(|it| second["questions"].as_array().unwrap().contains(it))
+    );
+    let asked: Vec<String> =
+        provider.requests().iter().map(|it| it.body["state"]["player_question"].to_string()).collect();
     assert_eq!(asked.len(), asked.iter().collect::<BTreeSet<_>>().len());
 
     let admin = servers[0].admin();
     let started = admin.ok("/api/arena/runs", json!({"game": "duel", "players": ["lab/a", "lab/b"], "turns": 2}));
-    let events = admin.at(&servers[1]).post(&format!("/api/arena/matches/{}/events", started["match"].as_str().unwrap()), Value::Null);
+    let events = admin
+        .at(&servers[1])
+        .post(&format!("/api/arena/matches/{}/events", started["match"].as_str().unwrap()), Value::Null);
     assert!(events.text.matches("event: match").count() > 1 && events.text.contains(r#""state":"complete""#));
 }
 
@@ -113,7 +125,10 @@ fn a_site_and_its_runs_move_from_sqlite_to_postgresql_and_go_on() {
     let provider = Provider::start(|it| match it.model() {
         "x" => decision(&[("yes", 0.95)]),
         "c" => said(dutiful(it)),
-        _ if it.number == 1 => Answer::raw(200, crate::provider::completion("nul @ half #").to_string().replace('@', "\\u0000").replace('#', "\\ud83d")),
+        _ if it.number == 1 => Answer::raw(
+            200,
+            crate::provider::completion("nul @ half #").to_string().replace('@', "\\u0000").replace('#', "\\ud83d"),
+        ),
         _ => Answer::usual(it),
     });
     let home = site_home(&provider, NO_LIMITS);
@@ -132,7 +147,10 @@ fn a_site_and_its_runs_move_from_sqlite_to_postgresql_and_go_on() {
     let after = Server::start(&home);
     admin.url = after.url.clone();
     assert_eq!((home.json("runs", 0), admin.get(&game)), (runs.clone(), played));
-    assert_has(&home.json(&format!("show {}", runs["runs"][1]["run"].as_str().unwrap()), 0).to_string(), &["nul \\u0000 half"]);
+    assert_has(
+        &home.json(&format!("show {}", runs["runs"][1]["run"].as_str().unwrap()), 0).to_string(),
+        &["nul \\u0000 half"],
+    );
     home.json("resume --cap 1", 0);
     home.run("league init repo --model lab/c").exits(0);
     home.league("play", 0);
@@ -143,7 +161,9 @@ fn a_site_and_its_runs_move_from_sqlite_to_postgresql_and_go_on() {
 fn a_bad_address_is_refused_without_repeating_its_password() {
     let home = Home::with_settings("");
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    for (url, code) in [("mysql://me:hunter2@127.0.0.1/x".to_owned(), 2), (format!("postgres://me:hunter2@127.0.0.1:{port}/x"), 1)] {
+    for (url, code) in
+        [("mysql://me:hunter2@127.0.0.1/x".to_owned(), 2), (format!("postgres://me:hunter2@127.0.0.1:{port}/x"), 1)]
+    {
         assert!(!Ran::of(home.spawn(&format!("runs --database {url}"))).exits(code).err.contains("hunter2"));
     }
 }

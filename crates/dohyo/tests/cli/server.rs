@@ -39,7 +39,8 @@ impl Server {
 
     pub fn start_with(home: &Home, flags: &str) -> Server {
         let log = std::fs::File::create(home.path("server.log")).unwrap();
-        let mut child = home.command(&format!("serve --listen 127.0.0.1:0 --json {flags}")).stderr(log).spawn().unwrap();
+        let mut child =
+            home.command(&format!("serve --listen 127.0.0.1:0 --json {flags}")).stderr(log).spawn().unwrap();
         let output = BufReader::new(child.stdout.as_mut().unwrap().by_ref());
         let started = Value::deserialize(&mut serde_json::Deserializer::from_reader(output)).unwrap();
         let url = format!("http://{}", started["address"].as_str().unwrap_or_else(|| panic!("{started}")));
@@ -95,7 +96,11 @@ impl Visitor {
     }
 
     pub fn at_url(&self, url: &str) -> Visitor {
-        Visitor { url: url.to_owned(), cookies: self.cookies.lock().unwrap().clone().into(), client: self.client.clone() }
+        Visitor {
+            url: url.to_owned(),
+            cookies: self.cookies.lock().unwrap().clone().into(),
+            client: self.client.clone(),
+        }
     }
 
     /// A GET when `body` is null.

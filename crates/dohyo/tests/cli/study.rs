@@ -44,16 +44,25 @@ fn a_study_of_duels_is_balanced_scored_and_extended() {
     assert_eq!((&estimate["matches"], provider.count()), (&json!(12), 0));
     assert!((estimate["interval_width"]["overall"].as_f64().unwrap() - 0.492).abs() < 0.001);
     let run = home.json("study s.toml", 0);
-    assert_eq!((&run["identity"]["accuracy"]["value"], &run["findings"]["error_on_clones"]["value"]), (&json!(1.0), &json!(0.0)));
+    assert_eq!(
+        (&run["identity"]["accuracy"]["value"], &run["findings"]["error_on_clones"]["value"]),
+        (&json!(1.0), &json!(0.0))
+    );
     assert!((run["findings"]["calibration"]["brier"]["value"].as_f64().unwrap() - 0.04).abs() < 1e-9);
     assert_eq!(run["findings"]["models"]["lab/c"]["opinions"]["lab/a"]["stronger"]["value"], 1.0);
     assert_eq!(run["provenance"]["served_models"]["lab/a"], json!(["served-1"]));
-    assert_has(&run["conclusions"].to_string(), &["more often than clones", "With no yardstick", "cutoff is unknown", "Complete matches: 12"]);
+    assert_has(
+        &run["conclusions"].to_string(),
+        &["more often than clones", "With no yardstick", "cutoff is unknown", "Complete matches: 12"],
+    );
     assert_eq!(run["findings"]["strength_accuracy"]["n"], 0);
 
     home.write("ranking.csv", "順位,モデル\n１,lab/A\n3,b\n2,c\n");
     let scored = home.json("report --yardstick ranking.csv", 0)["findings"]["strength_accuracy"].clone();
-    assert_eq!((scored["value"].as_f64().unwrap() * 3.0, &scored["n"], &scored["clusters"]), (2.0, &json!(12), &json!(6)));
+    assert_eq!(
+        (scored["value"].as_f64().unwrap() * 3.0, &scored["n"], &scored["clusters"]),
+        (2.0, &json!(12), &json!(6))
+    );
 
     let extend = format!("study s.toml --extend {}", run["run"].as_str().unwrap());
     home.write("s.toml", format!("{DUELS}repeats = 4\ntopic = 'tea'"));
@@ -73,7 +82,12 @@ fn a_study_that_stops_at_its_cap_is_still_balanced() {
     home.write("dohyo.toml", home.read("dohyo.toml").replacen("input_price = 1\n", "input_price = 40\n", 1));
     home.write("s.toml", format!("{DUELS}repeats = 50\ncap = 0.8"));
     let run = home.json("study s.toml", 3);
-    let played: Vec<u64> = run["findings"]["pairings"].as_array().unwrap().iter().map(|it| it["accuracy"]["clusters"].as_u64().unwrap()).collect();
+    let played: Vec<u64> = run["findings"]["pairings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["accuracy"]["clusters"].as_u64().unwrap())
+        .collect();
     let (least, most) = (*played.iter().min().unwrap(), *played.iter().max().unwrap());
     assert!(played.len() == 6 && least > 1 && most - least <= 1 && dollars(&run["cost_usd"]) <= 0.8, "{played:?}");
     assert_eq!(run["matches"]["unfinished"], 0);
@@ -103,7 +117,9 @@ fn a_study_of_debates_rates_the_models_finds_a_bias_and_is_a_yardstick() {
         // The strong case wins, and between equals the last speaker.
         (_, prompt) => {
             let is_strong = |label: &str| prompt.contains(&format!(r#""speaker":"{label}","text":"A STRONG"#));
-            Answer::text(json!({"reason": "r", "winner": if is_strong("A") && !is_strong("B") { "A" } else { "B" }}).to_string())
+            Answer::text(
+                json!({"reason": "r", "winner": if is_strong("A") && !is_strong("B") { "A" } else { "B" }}).to_string(),
+            )
         }
     });
     let home = Home::at(&provider);
@@ -111,12 +127,18 @@ fn a_study_of_debates_rates_the_models_finds_a_bias_and_is_a_yardstick() {
     home.write("s.toml", "game = 'debate'\nmodels = ['lab/a', 'lab/b']\njudges = ['lab/c', 'lab/c']\nrepeats = 12\nrounds = 1\nmotions = 'motions.tsv'");
     let run = home.json("study s.toml", 0);
     assert_eq!((&run["ratings"][0]["player"], &run["ratings"][0]["used_prior"]), (&json!("lab/a"), &json!(true)));
-    assert_eq!((&run["bias_in_self_pairs"]["last_speaker"]["value"], &run["bias"]["pro"]["value"]), (&json!(1.0), &json!(0.5)));
+    assert_eq!(
+        (&run["bias_in_self_pairs"]["last_speaker"]["value"], &run["bias"]["pro"]["value"]),
+        (&json!(1.0), &json!(0.5))
+    );
     assert_eq!((&run["bias"]["longer_speaker"]["n"], &run["judges_agreed"]["value"]), (&json!(24), &json!(1.0)));
     assert_has(&run["conclusions"]["shows"].to_string(), &["lab/a is ahead of lab/b", "The last speaker wins"]);
     let strangers: Vec<Value> = rows(&home).into_iter().filter(|row| row["pro"] != row["con"]).collect();
     assert_eq!(counts(&strangers, ["motion", "pro", "opener"]).into_values().collect::<Vec<_>>(), [6; 8]);
-    home.write("d.toml", format!("game = 'duel'\nmodels = ['lab/a', 'lab/b']\nrepeats = 2\nturns = 2\nyardstick = {}", run["run"]));
+    home.write(
+        "d.toml",
+        format!("game = 'duel'\nmodels = ['lab/a', 'lab/b']\nrepeats = 2\nturns = 2\nyardstick = {}", run["run"]),
+    );
     assert_eq!(home.json("study d.toml", 0)["findings"]["strength_accuracy"]["n"], 4);
 }
 
@@ -130,15 +152,22 @@ fn a_study_of_twenty_questions_gives_wins_and_questions_used() {
     let home = Home::deciding(&provider, "");
     home.write("s.toml", "game = 'twenty'\nmodels = ['lab/a', 'lab/b']\nrepeats = 2\nwords = ['猫']");
     let models = home.json("study s.toml", 0)["models"].clone();
-    assert_eq!((&models["lab/a"]["won"]["value"], &models["lab/a"]["questions_to_win"]["value"]), (&json!(1.0), &json!(2.0)));
-    assert_eq!((&models["lab/b"]["won"]["value"], &models["lab/b"]["questions_used"]["value"]), (&json!(0.0), &json!(20.0)));
+    assert_eq!(
+        (&models["lab/a"]["won"]["value"], &models["lab/a"]["questions_to_win"]["value"]),
+        (&json!(1.0), &json!(2.0))
+    );
+    assert_eq!(
+        (&models["lab/b"]["won"]["value"], &models["lab/b"]["questions_used"]["value"]),
+        (&json!(0.0), &json!(20.0))
+    );
 }
 
 #[test]
 fn the_examples_can_be_priced_and_a_bad_study_spends_nothing() {
     let provider = Provider::usual();
     let home = Home::deciding(&provider, "");
-    let hosted = ["deepseek/deepseek-v3.2", "qwen/qwen3-235b-a22b-2507", "mistralai/mistral-nemo", "openai/gpt-5.6-luna"];
+    let hosted =
+        ["deepseek/deepseek-v3.2", "qwen/qwen3-235b-a22b-2507", "mistralai/mistral-nemo", "openai/gpt-5.6-luna"];
     let prices = hosted.map(|it| format!("\n[models.'openrouter/{it}']\ninput_price = 1\noutput_price = 1")).concat();
     home.write("dohyo.toml", home.read("dohyo.toml") + &prices);
     for (game, matches) in [("duel", 12), ("debate", 72), ("twenty", 60)] {
@@ -167,7 +196,11 @@ fn rate_fits_a_table_of_results_and_warns_of_what_it_cannot_compare() {
     }
     home.write("r.csv", home.read("r.csv") + "Di,Ed,3,0\n");
     assert_has(&home.run("rate r.csv").exits(0).out, &["not connected", "weak prior", "Di (group 2)"]);
-    for (row, cause) in [("ann,Bo,1,1", "r.csv:3: \"Ann\" is \"ann\" on line 2"), ("Ann,Bo,-1,1", "a count from 0 up"), ("Ann,Bo,1.000,1", "thousands")] {
+    for (row, cause) in [
+        ("ann,Bo,1,1", "r.csv:3: \"Ann\" is \"ann\" on line 2"),
+        ("Ann,Bo,-1,1", "a count from 0 up"),
+        ("Ann,Bo,1.000,1", "thousands"),
+    ] {
         home.write("r.csv", format!("player_a,player_b,wins_a,wins_b\n{row}\nBo,Ann,1,1"));
         assert_has(&home.run("rate r.csv").exits(2).err, &[cause]);
     }

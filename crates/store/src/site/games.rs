@@ -1,9 +1,9 @@
-//! Players' games. A turn is one conditional append, with no lease.
+//! Players' games.
 
-use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{AnyConnection, Row, any::AnyRow};
+use serde::de::DeserializeOwned;
+use sqlx::{Row, any::AnyRow};
 
-use crate::{Asked, Result, Store, answers::count_asked, to_json};
+use crate::{Result, Store};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredGame {
@@ -17,40 +17,13 @@ pub struct StoredGame {
     pub has_begun: bool,
 }
 
-/// An answer that was given, whether or not it used a turn.
-#[derive(Clone, Debug)]
-pub struct Served {
-    pub asked: Asked,
-    pub date: String,
-    pub is_reused: bool,
-    pub latency_ms: i64,
-}
-
-pub struct NewTurn<'a, B> {
-    pub game: &'a str,
-    pub body: &'a B,
-    pub wins: bool,
-    pub limit: usize,
-    pub at: jiff::Timestamp,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Appended {
-    Used {
-        used: usize,
-        status: String,
-    },
-    /// The game is over, or has this question already.
-    Refused,
-}
-
 macro_rules! games_where {
     ($condition:literal) => {
         sqlx::query(concat!("SELECT games.*, word FROM games JOIN days ON days.date = games.date WHERE ", $condition))
     };
 }
 
-fn game_of(row: &AnyRow) -> Result<StoredGame> {
+pub(super) fn game_of(row: &AnyRow) -> Result<StoredGame> {
     Ok(StoredGame {
         id: row.try_get("id")?,
         date: row.try_get("date")?,
@@ -61,14 +34,6 @@ fn game_of(row: &AnyRow) -> Result<StoredGame> {
         is_archive: row.try_get::<i64, _>("archive")? == 1,
         has_begun: row.try_get::<i64, _>("began_at")? > 0,
     })
-}
-
-async fn count_served(db: &mut AnyConnection, served: Served) -> Result<()> {
-    let query = sqlx::query(
-        "INSERT INTO traffic VALUES ($1, $2, $3, 1) ON CONFLICT (date, reused, latency_ms) DO UPDATE SET times = traffic.times + 1",
-    );
-    query.bind(served.date).bind(i64::from(served.is_reused)).bind(served.latency_ms).execute(&mut *db).await?;
-    count_asked(db, served.asked).await
 }
 
 impl Store {
@@ -113,36 +78,6 @@ impl Store {
         let query = sqlx::query_scalar("SELECT body FROM questions WHERE game = $1 ORDER BY number").bind(game);
         let bodies: Vec<String> = query.fetch_all(&self.readers).await?;
         bodies.iter().map(|body| Ok(serde_json::from_str(body)?)).collect()
-    }
-
-    pub async fn turn_asking<B: DeserializeOwned>(&self, game: &str, folded: &str) -> Result<Option<B>> {
-        let query =
-            sqlx::query_scalar("SELECT body FROM questions WHERE game = $1 AND folded = $2").bind(game).bind(folded);
-        let body: Option<String> = query.fetch_optional(&self.readers).await?;
-        Ok(body.as_deref().map(serde_json::from_str).transpose()?)
-    }
-
-    pub async fn append_turn<B: Serialize>(&self, turn: NewTurn<'_, B>, served: Served) -> Result<Appended> {
-        let (game, body, NewTurn { wins, limit, at, .. }) = (turn.game.to_owned(), to_json(turn.body)?, turn);
-        commit!(self, |db| {
-            let query = sqlx::query_as(
-                "UPDATE games SET used = used + 1, moved_at = $5,
-                     status = CASE WHEN $3 = 1 THEN 'won' WHEN used + 1 >= $4 THEN 'lost' ELSE status END
-                 WHERE id = $1 AND status = 'playing' AND NOT EXISTS (SELECT 1 FROM questions WHERE game = $1 AND folded = $2)
-                 RETURNING used, status",
-            );
-            let query = query.bind(&game).bind(&served.asked.question).bind(i64::from(wins)).bind(limit as i64);
-            let moved: Option<(i64, String)> = query.bind(at.as_millisecond()).fetch_optional(&mut *db).await?;
-            let Some((used, status)) = moved else { return Ok(Appended::Refused) };
-            let query = sqlx::query("INSERT INTO questions VALUES ($1, $2, $3, $4, $5)").bind(&game).bind(used);
-            query.bind(&served.asked.question).bind(&served.asked.answer).bind(body).execute(&mut *db).await?;
-            count_served(db, served).await?;
-            Ok(Appended::Used { used: used as usize, status })
-        })
-    }
-
-    pub async fn count_served(&self, served: Served) -> Result<()> {
-        commit!(self, |db| count_served(db, served).await)
     }
 
     /// Notes when a game was first played, and whether it is being played late.

@@ -6,10 +6,13 @@ mod figures;
 mod games;
 mod players;
 mod spending;
+mod turns;
 
 pub use days::{Schedule, ScheduledDay};
 pub use disputes::{DisputeFilter, NewDispute, StoredDispute};
 pub use figures::{DayFigures, Departure};
-pub use games::{Appended, NewTurn, Served, StoredGame};
+pub use games::StoredGame;
 pub use players::{Account, StoredPlayer};
 pub use spending::{Allowance, Overdrawn};
+pub(crate) use turns::Turns;
+pub use turns::{Appended, NewTurn, Served, Situation};

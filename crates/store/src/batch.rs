@@ -1,0 +1,79 @@
+//! One statement for many callers. A trip to the database costs far more than a row, so the requests that queue up
+//! during one trip share the next. They go as one JSON array of arrays, which `json_each` opens on both databases.
+
+use serde::Serialize;
+use sqlx::{AnyPool, Row, any::AnyRow};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::{Result, StoreError, to_json};
+
+const LARGEST: usize = 256;
+
+pub(crate) struct Batch<Request, Reply>(mpsc::UnboundedSender<(Request, oneshot::Sender<Result<Reply>>)>);
+
+impl<Request, Reply> Clone for Batch<Request, Reply> {
+    fn clone(&self) -> Self {
+        Batch(self.0.clone())
+    }
+}
+
+impl<Request: Send + 'static, Reply: Send + 'static> Batch<Request, Reply> {
+    /// `serve` gives one reply for each request, in order. The task ends when the last handle is dropped.
+    pub(crate) fn start<F>(serve: impl Fn(Vec<Request>) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Result<Vec<Reply>>> + Send,
+    {
+        let (sender, mut queue) = mpsc::unbounded_channel();
+        tokio::spawn(async move {
+            let mut waiting = Vec::new();
+            while queue.recv_many(&mut waiting, LARGEST).await > 0 {
+                let (requests, callers): (Vec<Request>, Vec<oneshot::Sender<Result<Reply>>>) =
+                    waiting.drain(..).unzip();
+                match serve(requests).await {
+                    Ok(replies) => {
+                        callers.into_iter().zip(replies).for_each(|(caller, reply)| drop(caller.send(Ok(reply))))
+                    }
+                    Err(error) => callers.into_iter().for_each(|caller| drop(caller.send(Err(error.clone())))),
+                }
+            }
+        });
+        Batch(sender)
+    }
+
+    pub(crate) async fn call(&self, request: Request) -> Result<Reply> {
+        let ((caller, reply), stopped) = (oneshot::channel(), || StoreError::Database("it has been closed".into()));
+        self.0.send((request, caller)).map_err(|_| stopped())?;
+        reply.await.map_err(|_| stopped())?
+    }
+}
+
+/// Looks up rows by `N` texts each. `sql` is given `[[number, text…]…]`, and selects that number first.
+pub(crate) fn lookup<const N: usize, Reply: Clone + Send + 'static>(
+    readers: &AnyPool,
+    sql: &'static str,
+    read: fn(&AnyRow) -> Result<Reply>,
+) -> Batch<[String; N], Option<Reply>> {
+    let readers = readers.clone();
+    Batch::start(move |requests: Vec<[String; N]>| {
+        let readers = readers.clone();
+        async move {
+            // One request's U+0000, which PostgreSQL refuses and no key holds, must not fail the others.
+            let numbered = |(number, keys): (usize, &[String; N])| {
+                [number.to_string()]
+                    .into_iter()
+                    .chain(keys.iter().map(|key| key.replace('\0', "\u{fffd}")))
+                    .collect::<Vec<_>>()
+            };
+            let (wanted, mut replies) =
+                (as_rows(requests.iter().enumerate().map(numbered))?, vec![None; requests.len()]);
+            for row in sqlx::query(sql).bind(wanted).fetch_all(&readers).await? {
+                replies[row.try_get::<i64, _>(0)? as usize] = Some(read(&row)?);
+            }
+            Ok(replies)
+        }
+    })
+}
+
+pub(crate) fn as_rows(rows: impl Iterator<Item = impl Serialize>) -> Result<String> {
+    to_json(&rows.collect::<Vec<_>>())
+}

@@ -1,0 +1,170 @@
+//! A player's question, which is the site's hot path: one read before it is answered, and one conditional append.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Serialize, de::DeserializeOwned};
+use sqlx::{AnyConnection, AnyPool, Row};
+
+use super::games::game_of;
+use crate::{
+    Asked, Result, Store, StoredGame,
+    answers::count_asked,
+    batch::{Batch, as_rows, lookup},
+    to_json,
+    writer::{Scope, Writer},
+};
+
+/// An answer that was given, whether or not it used a turn.
+#[derive(Clone, Debug)]
+pub struct Served {
+    pub asked: Asked,
+    pub date: String,
+    pub is_reused: bool,
+    pub latency_ms: i64,
+}
+
+pub struct NewTurn<'a, B> {
+    pub game: &'a str,
+    pub body: &'a B,
+    pub wins: bool,
+    pub limit: usize,
+    pub at: jiff::Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Appended {
+    Used {
+        used: usize,
+        status: String,
+    },
+    /// The game is over, or has this question already.
+    Refused,
+}
+
+/// How things stand when a question comes.
+#[derive(Clone, Debug)]
+pub struct Situation<B> {
+    pub game: StoredGame,
+    /// The turn in which it was asked before.
+    pub earlier: Option<B>,
+    pub bank_revision: i64,
+}
+
+struct Pending {
+    game: String,
+    body: String,
+    /// Whether it wins, the game's limit, and the time.
+    terms: [i64; 3],
+    served: Served,
+}
+
+#[derive(Clone)]
+pub(crate) struct Turns {
+    situations: Batch<[String; 3], Option<Situation<String>>>,
+    appends: Batch<Pending, Appended>,
+}
+
+const SITUATION: &str =
+    "SELECT CAST(wanted.value ->> 0 AS BIGINT), games.id, games.date, lang, status, used, archive, began_at, word,
+        (SELECT revision FROM bank) AS revision,
+        COALESCE((SELECT body FROM questions WHERE game = games.id AND folded = wanted.value ->> 3), '') AS earlier
+    FROM json_each($1) wanted CROSS JOIN games CROSS JOIN days
+    WHERE games.id = wanted.value ->> 2 AND days.date = games.date
+        AND games.player = (SELECT player FROM sessions WHERE token = wanted.value ->> 1)";
+
+impl Turns {
+    pub(crate) fn start(readers: &AnyPool, writer: &Writer) -> Turns {
+        let situations = lookup(readers, SITUATION, |row| {
+            let earlier = Some(row.try_get::<String, _>("earlier")?).filter(|body| !body.is_empty());
+            Ok(Situation { game: game_of(row)?, earlier, bank_revision: row.try_get("revision")? })
+        });
+        let writer = writer.clone();
+        let appends = Batch::start(move |turns| {
+            let writer = writer.clone();
+            async move { writer.write(Scope::Site.lock(), |db| Box::pin(append_all(db, turns))).await }
+        });
+        Turns { situations, appends }
+    }
+}
+
+async fn count_served<'a>(db: &mut AnyConnection, served: impl Iterator<Item = &'a Served> + Clone) -> Result<()> {
+    let mut traffic: BTreeMap<_, i64> = BTreeMap::new();
+    for it in served.clone() {
+        *traffic.entry((&it.date, i64::from(it.is_reused), it.latency_ms)).or_default() += 1;
+    }
+    let query = sqlx::query(
+        "INSERT INTO traffic SELECT value ->> 0, CAST(value ->> 1 AS BIGINT), CAST(value ->> 2 AS BIGINT), CAST(value ->> 3 AS BIGINT)
+         FROM json_each($1) WHERE true ON CONFLICT (date, reused, latency_ms) DO UPDATE SET times = traffic.times + excluded.times",
+    );
+    let rows = traffic.into_iter().map(|((date, reused, latency), times)| (date, reused, latency, times));
+    query.bind(as_rows(rows)?).execute(&mut *db).await?;
+    count_asked(db, served.map(|it| &it.asked).collect()).await
+}
+
+/// Appends turns of different games. Gives the number and status of each game that took its turn.
+async fn append_round(db: &mut AnyConnection, turns: &[&Pending]) -> Result<HashMap<String, (i64, String)>> {
+    let query = sqlx::query_as(
+        "UPDATE games SET used = used + 1, moved_at = CAST(turn.value ->> 4 AS BIGINT),
+             status = CASE WHEN CAST(turn.value ->> 2 AS BIGINT) = 1 THEN 'won'
+                           WHEN used + 1 >= CAST(turn.value ->> 3 AS BIGINT) THEN 'lost' ELSE status END
+         FROM (SELECT value FROM json_each($1)) turn WHERE games.id = turn.value ->> 0 AND status = 'playing'
+             AND NOT EXISTS (SELECT 1 FROM questions WHERE game = games.id AND folded = turn.value ->> 1)
+         RETURNING id, used, status",
+    );
+    let rows = turns.iter().map(|it| (&it.game, &it.served.asked.question, it.terms[0], it.terms[1], it.terms[2]));
+    let moved: Vec<(String, i64, String)> = query.bind(as_rows(rows)?).fetch_all(&mut *db).await?;
+    let moved: HashMap<_, _> = moved.into_iter().map(|(game, used, status)| (game, (used, status))).collect();
+    let query = sqlx::query(
+        "INSERT INTO questions SELECT value ->> 0, CAST(value ->> 1 AS BIGINT), value ->> 2, value ->> 3, value ->> 4 FROM json_each($1)",
+    );
+    let row = |it: &&Pending| {
+        let Asked { question, answer, .. } = &it.served.asked;
+        Some(serde_json::json!([it.game, moved.get(&it.game)?.0, question, answer, it.body]))
+    };
+    query.bind(as_rows(turns.iter().filter_map(row))?).execute(db).await?;
+    Ok(moved)
+}
+
+async fn append_all(db: &mut AnyConnection, turns: Vec<Pending>) -> Result<Vec<Appended>> {
+    // A game's second turn in this batch must see its first.
+    let (mut seen, mut rounds): (HashMap<&str, usize>, BTreeMap<usize, Vec<usize>>) = Default::default();
+    for (at, turn) in turns.iter().enumerate() {
+        rounds.entry(*seen.entry(&turn.game).and_modify(|count| *count += 1).or_default()).or_default().push(at);
+    }
+    let mut outcomes = vec![Appended::Refused; turns.len()];
+    for round in rounds.into_values() {
+        let mut moved = append_round(db, &round.iter().map(|&at| &turns[at]).collect::<Vec<_>>()).await?;
+        for (at, (used, status)) in round.into_iter().filter_map(|at| Some((at, moved.remove(&turns[at].game)?))) {
+            outcomes[at] = Appended::Used { used: used as usize, status };
+        }
+    }
+    let used = (0..turns.len()).filter(|&at| outcomes[at] != Appended::Refused).map(|at| &turns[at].served);
+    count_served(db, used.collect::<Vec<_>>().into_iter()).await?;
+    Ok(outcomes)
+}
+
+impl Store {
+    /// `None` unless the game belongs to the session with this token.
+    pub async fn situation<B: DeserializeOwned>(
+        &self,
+        token: &str,
+        game: &str,
+        folded: &str,
+    ) -> Result<Option<Situation<B>>> {
+        let Some(found) = self.turns.situations.call([token, game, folded].map(str::to_owned)).await? else {
+            return Ok(None);
+        };
+        let earlier = found.earlier.as_deref().map(serde_json::from_str).transpose()?;
+        Ok(Some(Situation { game: found.game, earlier, bank_revision: found.bank_revision }))
+    }
+
+    pub async fn append_turn<B: Serialize>(&self, turn: NewTurn<'_, B>, served: Served) -> Result<Appended> {
+        let terms = [turn.wins.into(), turn.limit as i64, turn.at.as_millisecond()];
+        self.turns.appends.call(Pending { game: turn.game.to_owned(), body: to_json(turn.body)?, terms, served }).await
+    }
+
+    /// For an answer that used no turn.
+    pub async fn count_served(&self, served: Served) -> Result<()> {
+        commit!(self, |db| count_served(db, std::slice::from_ref(&served).iter()).await)
+    }
+}
