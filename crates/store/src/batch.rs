@@ -27,6 +27,9 @@ impl<Request: Send + 'static, Reply: Send + 'static> Batch<Request, Reply> {
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while queue.recv_many(&mut waiting, LARGEST).await > 0 {
+                // The callers that the last trip woke are about to ask again. Letting them in makes fewer trips.
+                tokio::task::yield_now().await;
+                waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(LARGEST));
                 let (requests, callers): (Vec<Request>, Vec<oneshot::Sender<Result<Reply>>>) =
                     waiting.drain(..).unzip();
                 match serve(requests).await {

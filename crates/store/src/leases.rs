@@ -69,7 +69,7 @@ macro_rules! with_clock {
 }
 
 /// Raises the money held in a run, unless that would pass its cap. Whatever is free is always allowed.
-pub(crate) async fn hold(db: &mut AnyConnection, run: &str, amount: i64) -> Result<bool> {
+async fn hold(db: &mut AnyConnection, run: &str, amount: i64) -> Result<bool> {
     let query = sqlx::query("UPDATE runs SET held = held + $2 WHERE id = $1 AND spent + held + $2 <= cap");
     Ok(amount == 0 || query.bind(run).bind(amount).execute(db).await?.rows_affected() == 1)
 }

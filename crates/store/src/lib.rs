@@ -6,7 +6,7 @@ macro_rules! commit {
         commit!($store, crate::writer::Scope::Site, |$db| $body)
     };
     ($store:expr, $scope:expr, |$db:ident| $body:expr) => {
-        $store.writer.write($scope.lock(), move |$db| Box::pin(async move { $body })).await
+        $store.writer.write(Vec::from_iter($scope.lock()), move |$db| Box::pin(async move { $body })).await
     };
 }
 
@@ -19,6 +19,7 @@ mod error;
 mod journal;
 mod kept;
 mod leases;
+mod ledger;
 mod migrate;
 mod runs;
 mod site;
@@ -30,9 +31,10 @@ pub use answers::{Asked, Slot};
 use backend::Backend;
 pub use bank::{AliasCandidate, StoredPin};
 pub use error::{Result, StoreError};
-pub use journal::{Reservation, Reserved, Settlement, StoredCall};
+pub use journal::StoredCall;
 pub use kept::KeptMatch;
 pub use leases::{Admission, Holder, Lease, MatchState};
+pub use ledger::{Reservation, Reserved, Settlement};
 pub use runs::{MatchCounts, NewMatch, RunState, StoredMatch, StoredRun};
 pub use site::*;
 use sqlx::AnyPool;
@@ -45,6 +47,7 @@ pub struct Store {
     writer: writer::Writer,
     stored_answers: answers::StoredAnswers,
     turns: site::Turns,
+    ledger: ledger::Ledger,
 }
 
 /// Without the URL, which may hold a password.
@@ -71,7 +74,7 @@ impl Store {
         migrate::bring_up_to_date(backend, &mut connection).await?;
         let (readers, writer) = (backend.readers(&url)?, writer::Writer::start(backend, url.clone(), connection));
         let (stored_answers, turns) = (answers::stored_answers(&readers), site::Turns::start(&readers, &writer));
-        Ok(Store { backend, url: url.into(), readers, writer, stored_answers, turns })
+        Ok(Store { backend, url: url.into(), ledger: ledger::start(&writer), readers, writer, stored_answers, turns })
     }
 }
 

@@ -44,7 +44,7 @@ type Acknowledge = Box<dyn FnOnce() + Send>;
 type Work = Box<dyn for<'c> FnOnce(&'c mut AnyConnection) -> BoxFuture<'c, Result<Acknowledge>> + Send>;
 
 struct Job {
-    lock: Option<i64>,
+    locks: Vec<i64>,
     work: Work,
     alarm: oneshot::Sender<StoreError>,
 }
@@ -97,7 +97,7 @@ impl Writer {
         tokio::spawn(async move {
             let mut group = Vec::new();
             while queue.recv_many(&mut group, LARGEST_GROUP).await > 0 {
-                let locks: Vec<i64> = group.iter().filter_map(|job| job.lock).collect();
+                let locks: Vec<i64> = group.iter().flat_map(|job| job.locks.iter().copied()).collect();
                 let (works, alarms): (Vec<_>, Vec<_>) = group.drain(..).map(|job| (job.work, job.alarm)).unzip();
                 match line.commit_patiently(&locks, works).await {
                     Ok(done) => done.into_iter().for_each(|acknowledge| acknowledge()),
@@ -112,7 +112,7 @@ impl Writer {
     /// such as a lost lease, must be a value and come before any change.
     pub(crate) async fn write<T: Send + 'static>(
         &self,
-        lock: Option<i64>,
+        locks: Vec<i64>,
         work: impl for<'c> FnOnce(&'c mut AnyConnection) -> BoxFuture<'c, Result<T>> + Send + 'static,
     ) -> Result<T> {
         let (reply, replied) = oneshot::channel();
@@ -124,7 +124,7 @@ impl Writer {
             })
         });
         let stopped = || StoreError::Database("its writer has stopped".into());
-        self.0.send(Job { lock, work, alarm }).map_err(|_| stopped())?;
+        self.0.send(Job { locks, work, alarm }).map_err(|_| stopped())?;
         match replied.await {
             Ok(value) => Ok(value),
             Err(_) => Err(alarmed.await.unwrap_or_else(|_| stopped())),

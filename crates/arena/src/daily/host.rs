@@ -7,7 +7,7 @@ use std::{
 
 use dohyo_game::Lang;
 use dohyo_store::{Appended, NewTurn, Overdrawn, Served, Situation};
-use dohyo_twenty::{Answer, LIMIT, Question, Ruling, Status, Turn, fingerprint};
+use dohyo_twenty::{Answer, LIMIT, Question, QuestionError, Ruling, Status, Turn, fingerprint};
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -72,6 +72,8 @@ impl Watcher for Log {
     }
 }
 
+type Reading = std::result::Result<Arc<Question>, QuestionError>;
+
 pub struct Host {
     pub site: Site,
     pub(super) audience: Audience,
@@ -79,7 +81,7 @@ pub struct Host {
     fallback: Option<Answerer>,
     readiness: watch::Sender<Readiness>,
     learned: Mutex<Learned>,
-    questions: Memo<(String, Lang), Result<Arc<Question>>>,
+    questions: Memo<(String, Lang), Reading>,
 }
 
 impl Site {
@@ -169,7 +171,11 @@ impl Host {
         let word = bank.word_even_if_removed(&game.word).await?;
         let case =
             Case { is_as_banked: true, ..Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds) };
-        let answered = self.answer(&case, (&game.id, address)).await?;
+        let answered = match self.answerer.at_hand(&case).await? {
+            Some(answered) => answered,
+            // Boxed, or every stored answer would pay for copying this large future.
+            None => Box::pin(self.answer(&case, (&game.id, address))).await?,
+        };
         case.note_near_miss(site.store(), &answered).await?;
         let Answered { ruling, source, .. } = answered;
         let served = Served {
@@ -196,8 +202,8 @@ impl Host {
         }
     }
 
-    fn question(&self, text: &str, lang: Lang) -> Result<Arc<Question>> {
-        let read = || Ok(Arc::new(Question::new(text, lang)?));
+    fn question(&self, text: &str, lang: Lang) -> Reading {
+        let read = || Question::new(text, lang).map(Arc::new);
         if text.len() > LONGEST_REMEMBERED { read() } else { self.questions.get((text.to_owned(), lang), read) }
     }
 

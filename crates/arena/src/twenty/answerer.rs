@@ -88,22 +88,6 @@ impl<'a> Case<'a> {
         Query::new(self.word, self.question, self.bank.lexicon().cues(self.question), self.rules)
     }
 
-    fn settled(&self, answer: Answer, source: Source) -> Answered {
-        let not_the_answer = self.bank.lexicon().not_the_answer(&self.word.heading, self.question, answer);
-        Answered {
-            ruling: Ruling { answer, not_the_answer },
-            source,
-            probabilities: None,
-            basis: None,
-            cues: Cues::default(),
-        }
-    }
-
-    fn decided(&self, Raw { probabilities, basis }: Raw, cues: Cues, source: Source) -> Answered {
-        let settled = self.settled(self.thresholds.decide(&probabilities, cues), source);
-        Answered { probabilities: Some(probabilities), basis, cues, ..settled }
-    }
-
     /// For the count of common questions.
     pub(crate) fn as_asked(&self, answer: Answer) -> Asked {
         let (word, question) = (self.word.id().to_owned(), self.question.folded.clone());
@@ -124,7 +108,7 @@ impl<'a> Case<'a> {
 
 /// What follows from a case before anything is looked up.
 enum Lead {
-    Settled(Answer, Source),
+    Settled(Answered),
     Open(Open),
 }
 
@@ -133,6 +117,31 @@ struct Open {
     cues: Cues,
     /// By the word's sheet.
     fixed: Option<Answer>,
+    /// The thing that it names, if a yes to it could be taken for a win.
+    other_name: Option<String>,
+}
+
+fn settled(answer: Answer, source: Source, other_name: Option<String>) -> Answered {
+    let not_the_answer = other_name.filter(|_| matches!(answer, Answer::Yes | Answer::ProbablyYes));
+    Answered {
+        ruling: Ruling { answer, not_the_answer },
+        source,
+        probabilities: None,
+        basis: None,
+        cues: Cues::default(),
+    }
+}
+
+impl Open {
+    fn decided(&self, case: &Case<'_>, Raw { probabilities, basis }: Raw, source: Source) -> Answered {
+        let answer = case.thresholds.decide(&probabilities, self.cues);
+        Answered {
+            probabilities: Some(probabilities),
+            basis,
+            cues: self.cues,
+            ..settled(answer, source, self.other_name.clone())
+        }
+    }
 }
 
 pub(crate) struct Answerer {
@@ -174,15 +183,19 @@ impl Answerer {
 
     fn lead(&self, case: &Case<'_>) -> Arc<Lead> {
         let (lexicon, Case { word, question, .. }) = (case.bank.lexicon(), case);
+        let other_name = || lexicon.not_the_answer(&word.heading, question, Answer::Yes);
         let work_out = || match () {
-            _ if lexicon.is_right_guess(&word.heading, question) => Lead::Settled(Answer::Correct, Source::Name),
+            _ if lexicon.is_right_guess(&word.heading, question) => {
+                Lead::Settled(settled(Answer::Correct, Source::Name, None))
+            }
             _ if lexicon.asks_if_related_to_itself(&word.heading, question) => {
-                Lead::Settled(Answer::Yes, Source::Related)
+                Lead::Settled(settled(Answer::Yes, Source::Related, other_name()))
             }
             _ => Lead::Open(Open {
                 slot: self.slot(case, &case.query()),
                 cues: lexicon.cues(question),
                 fixed: word.fixed_answer(question),
+                other_name: other_name(),
             }),
         };
         match case.is_as_banked {
@@ -198,10 +211,18 @@ impl Answerer {
     async fn stored_at(&self, case: &Case<'_>, open: &Open) -> Result<Option<Answered>> {
         let (pinned, cached) = self.store.pinned_and_cached(&open.slot).await?;
         Ok(match (pinned.filter(|_| case.uses_pins), open.fixed) {
-            (Some(pinned), _) => Some(case.settled(stored(&pinned)?, Source::Pinned)),
-            (None, Some(fixed)) => Some(case.settled(fixed, Source::Sheet)),
-            (None, None) => cached.filter(|_| case.uses_cache).map(|raw| case.decided(raw, open.cues, Source::Cache)),
+            (Some(pinned), _) => Some(settled(stored(&pinned)?, Source::Pinned, open.other_name.clone())),
+            (None, Some(fixed)) => Some(settled(fixed, Source::Sheet, open.other_name.clone())),
+            (None, None) => cached.filter(|_| case.uses_cache).map(|raw| open.decided(case, raw, Source::Cache)),
         })
+    }
+
+    /// The answer, if it takes no model.
+    pub(crate) async fn at_hand(&self, case: &Case<'_>) -> Result<Option<Answered>> {
+        match &*self.lead(case) {
+            Lead::Settled(answered) => Ok(Some(answered.clone())),
+            Lead::Open(open) => self.stored_at(case, open).await,
+        }
     }
 
     pub(crate) async fn answer<P: Purse>(
@@ -211,8 +232,8 @@ impl Answerer {
         case: &Case<'_>,
     ) -> std::result::Result<Answered, Halt> {
         let lead = self.lead(case);
-        let open @ Open { slot, cues, .. } = match &*lead {
-            Lead::Settled(answer, source) => return Ok(case.settled(*answer, *source)),
+        let open @ Open { slot, .. } = match &*lead {
+            Lead::Settled(answered) => return Ok(answered.clone()),
             Lead::Open(open) => open,
         };
         if let Some(answered) = self.stored_at(case, open).await? {
@@ -221,7 +242,7 @@ impl Answerer {
         let query = case.query();
         let asking = self.engine.ask(&self.who, gate, purse, case, &query);
         if !case.uses_cache {
-            return Ok(case.decided(asking.await?, *cues, Source::Model));
+            return Ok(open.decided(case, asking.await?, Source::Model));
         }
         let flight = self.flight(&slot.key);
         let _turn = flight.lock().await;
@@ -241,7 +262,7 @@ impl Answerer {
             failure = self.keep_claiming(slot), if !is_free => Err(failure),
         };
         match outcome {
-            Ok(raw) => Ok(case.decided(self.store.keep_answer(slot, &raw).await?, *cues, Source::Model)),
+            Ok(raw) => Ok(open.decided(case, self.store.keep_answer(slot, &raw).await?, Source::Model)),
             Err(halt) if is_free => Err(halt),
             Err(halt) => self.store.abandon_answer(slot).await.map_err(Halt::from).and(Err(halt)),
         }

@@ -99,13 +99,18 @@ fn two_servers_share_the_word_the_limit_the_first_answer_and_a_live_match() {
     });
     let [first, second] = [0, 1].map(|at| players[at].get(&games[at]));
     assert_eq!((first["questions"].as_array().unwrap().len(), &first["word"]), (20, &second["word"]));
-    let shared = first["questions"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|it| second["questions"].as_array().unwrap().iter().any(|other| other["text"] == it["text"]));
+    let answers = |game: &Value| -> BTreeSet<_> {
+        game["questions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| [&it["text"], &it["answer"]].map(Value::to_string))
+            .collect()
+    };
+    let both = &answers(&first) | &answers(&second);
     assert!(
-        shared.clone().count() > 0 && shared.clone().all(|it| second["questions"].as_array().unwrap().contains(it))
+        both.len() <= 30 && both.iter().map(|[text, _]| text).collect::<BTreeSet<_>>().len() == both.len(),
+        "{both:?}"
     );
     let asked: Vec<String> =
         provider.requests().iter().map(|it| it.body["state"]["player_question"].to_string()).collect();

@@ -81,7 +81,7 @@ impl Turns {
         let writer = writer.clone();
         let appends = Batch::start(move |turns| {
             let writer = writer.clone();
-            async move { writer.write(Scope::Site.lock(), |db| Box::pin(append_all(db, turns))).await }
+            async move { writer.write(Vec::from_iter(Scope::Site.lock()), |db| Box::pin(append_all(db, turns))).await }
         });
         Turns { situations, appends }
     }
