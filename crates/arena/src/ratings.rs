@@ -42,6 +42,11 @@ pub struct RatingTable {
 /// Two players, and the wins of each.
 pub(crate) type Score = ([String; 2], [f64; 2]);
 
+/// Names that differ only in case or a final stop are more likely one player mistyped than two.
+fn spelling(name: &str) -> String {
+    name.trim_end_matches(['.', ',', '。', '、']).to_lowercase()
+}
+
 fn count(row: &Row, column: &str) -> std::result::Result<f64, String> {
     let has_thousands = row.narrow(column)?.split_once('.').is_some_and(|(_, part)| part.len() == 3);
     let number = Some(row.number(column)?).filter(|it| (0.0..=1e9).contains(it) && !has_thousands);
@@ -92,8 +97,7 @@ impl RatingTable {
                 let ties = row.optional("ties").map_or(Ok(0.0), |_| count(row, "ties"))?;
                 let players = [row.narrow("player_a")?, row.narrow("player_b")?];
                 for name in &players {
-                    let (first, line) =
-                        spellings.entry(name.to_lowercase()).or_insert_with(|| (name.clone(), row.line));
+                    let (first, line) = spellings.entry(spelling(name)).or_insert_with(|| (name.clone(), row.line));
                     if first != name {
                         return Err(format!(
                             "{name:?} is {first:?} on line {line}; spell one player one way, and two differently"
@@ -106,7 +110,7 @@ impl RatingTable {
                 Ok((players, [count(row, "wins_a")? + ties / 2.0, count(row, "wins_b")? + ties / 2.0]))
             })?;
         let unknown = |name: &str| Error::Usage(format!("{} has no player {name:?}", path.display()));
-        let anchor = anchor.map(|name| spellings.get(&name.to_lowercase()).ok_or_else(|| unknown(name))).transpose()?;
+        let anchor = anchor.map(|name| spellings.get(&spelling(name)).ok_or_else(|| unknown(name))).transpose()?;
         Ok(RatingTable::of(&scores, anchor.map(|(name, _)| name.as_str())))
     }
 

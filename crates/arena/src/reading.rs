@@ -127,6 +127,9 @@ impl Arena {
             Report::League(report) => report.tell(phrases),
         };
         let listing = &report.summary().listing;
+        if listing.matches.planned > 1 {
+            body.shorten_names(&listing.models);
+        }
         body.append(self.tell_run(listing, phrases));
         let conclusions = report.conclusions().filter(|_| listing.matches.complete > 0);
         Ok([body, conclusions.map(|it| it.tell(phrases)).unwrap_or_default()])
@@ -151,8 +154,10 @@ impl Arena {
         phrases: Phrases,
     ) -> Result<String> {
         let (title, [body, conclusions]) = (report.title(phrases), self.report_parts(selection, report, phrases)?);
-        let mut page =
-            Document(vec![Block::Title(title.clone()), Block::Note(report.summary().listing.models.join(", "))]);
+        let mut page = Document(vec![
+            Block::Title(title.clone()),
+            Block::Note(Vec::from_iter(report.summary().provenance.prices.keys().cloned()).join(", ")),
+        ]);
         page.append(body);
         page.fold(phrases.say("report-method"), method(selection, report.summary(), phrases));
         let (matches, most) =

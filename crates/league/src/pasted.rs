@@ -207,9 +207,7 @@ impl Reader<'_> {
                 {
                     announced = self.phase(line);
                 }
-                _ => {
-                    pasted.passages.last_mut().into_iter().for_each(|last| last.text = format!("{}\n{line}", last.text))
-                }
+                _ => pasted.passages.last_mut().into_iter().for_each(|last| last.text.extend(["\n", line])),
             }
             if reached.is_empty() {
                 Reader::note_particulars(&mut pasted, line);

@@ -1,4 +1,5 @@
-//! What each role is shown. Whatever a model wrote goes into a prompt as JSON, so that it cannot pass for a rule.
+//! What each role is shown. Whatever a model wrote goes into a prompt as JSON or as a quotation, so that it cannot
+//! pass for a rule or for the referee.
 
 use dohyo_game::{RuleError, Templates, Utterance, View, hand_over};
 use serde::Serialize;
@@ -99,6 +100,7 @@ impl Scene<'_> {
                 view.hear(&self.cue(player, &turn.part)?);
                 view.say(&text);
             } else if turn.part != Part::Receipt {
+                let text = text.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
                 view.hear(
                     &self.render("heard", json!({"turn": number, "name": self.terms.name(&speaker), "text": text}))?,
                 );

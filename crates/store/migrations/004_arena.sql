@@ -4,6 +4,9 @@ ALTER TABLE runs ADD COLUMN published BIGINT NOT NULL DEFAULT 0;
 -- Lets a settlement be sent again when its commit went unanswered.
 ALTER TABLE calls ADD COLUMN settled BIGINT NOT NULL DEFAULT 0;
 
+-- Goes up whenever a stored answer may have changed, which tells processes to look it up again.
+ALTER TABLE bank ADD COLUMN answers_revision BIGINT NOT NULL DEFAULT 0;
+
 -- Where workers look for something to do.
 CREATE INDEX matches_open ON matches (run_id) WHERE state IN ('ready', 'playing');
 

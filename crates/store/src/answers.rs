@@ -128,6 +128,7 @@ impl Store {
     pub async fn clear_answers(&self, word: Option<&str>) -> Result<u64> {
         let word = word.unwrap_or_default().to_owned();
         commit!(self, |db| {
+            crate::bank::bump_answers_revision(db).await?;
             let query = sqlx::query("DELETE FROM answers WHERE body IS NOT NULL AND ($1 = '' OR word = $1)");
             Ok(query.bind(word).execute(db).await?.rows_affected())
         })

@@ -14,7 +14,8 @@ pub(crate) enum Backend {
 
 /// FULL syncs every commit: a reply that was paid for must survive a power cut. Checkpoints are rarer than usual,
 /// so that a page which changes often is copied once.
-const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 10000; PRAGMA cache_size = -16000";
+const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 10000; PRAGMA cache_size = -16000;
+    PRAGMA temp_store = MEMORY";
 
 /// A frozen process must not keep its locks for longer than its leases.
 const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '8s'; SET client_min_messages = error";

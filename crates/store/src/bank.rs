@@ -26,7 +26,12 @@ async fn bump_revision(db: &mut AnyConnection) -> Result<()> {
     Ok(sqlx::query("UPDATE bank SET revision = revision + 1").execute(db).await.map(drop)?)
 }
 
+pub(crate) async fn bump_answers_revision(db: &mut AnyConnection) -> Result<()> {
+    Ok(sqlx::query("UPDATE bank SET answers_revision = answers_revision + 1").execute(db).await.map(drop)?)
+}
+
 pub(crate) async fn write_pin(db: &mut AnyConnection, pin: StoredPin) -> Result<()> {
+    bump_answers_revision(db).await?;
     let query = match pin.answer {
         Some(answer) => {
             sqlx::query("INSERT INTO pins VALUES ($1, $2, $3) ON CONFLICT (word, question) DO UPDATE SET answer = $3")

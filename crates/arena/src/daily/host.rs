@@ -171,7 +171,7 @@ impl Host {
         let word = bank.word_even_if_removed(&game.word).await?;
         let case =
             Case { is_as_banked: true, ..Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds) };
-        let answered = match self.answerer.at_hand(&case).await? {
+        let answered = match self.answerer.at_hand(&case, now.answers_revision).await? {
             Some(answered) => answered,
             // Boxed, or every stored answer would pay for copying this large future.
             None => Box::pin(self.answer(&case, (&game.id, address))).await?,

@@ -68,7 +68,7 @@ fn intervals(
     }
     svg.extend(mark.map(|value| line("chance", [x(value), 0.0, x(value), bottom])));
     for ((label, span), y) in rows.iter().zip((0..).map(|row| f64::from(row) * 38.0 + 29.0)) {
-        svg += &text("label", [MARGIN + 4.0, y - 11.0], &super::shortened(label, 76));
+        svg += &text("label", [MARGIN + 4.0, y - 11.0], &super::shortened(label, 68));
         svg += &(line("interval", [x(span.low), y, x(span.high), y]) + &dot([x(span.value), y]));
     }
     (svg, [WIDTH, bottom + 24.0])

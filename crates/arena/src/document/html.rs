@@ -56,6 +56,14 @@ fn wrapped<'a>(tag: &str, texts: impl IntoIterator<Item = &'a String>) -> String
     texts.into_iter().map(|text| format!("<{tag}>{}</{tag}>", escaped(text))).collect()
 }
 
+/// A rate's interval is set apart, and kept on one line.
+fn cell(text: &str) -> String {
+    match text.split_once(" (").filter(|(_, rest)| rest.contains(", n=") && rest.len() < 40) {
+        Some((value, rest)) => format!("<td>{} <small>({}</small></td>", escaped(value), escaped(rest)),
+        None => format!("<td>{}</td>", escaped(text)),
+    }
+}
+
 fn quote(id: &str, label: &str, text: &str) -> String {
     format!(
         "<figure class=\"quote\"{id}><figcaption>{}</figcaption><div class=\"said\">{}</div></figure>",
@@ -74,7 +82,11 @@ fn render(block: &Block, has_anchors: bool) -> String {
         Block::List(items) => format!("<ul>{}</ul>", wrapped("li", items)),
         Block::Links(links) => format!("<ul>{}</ul>", wrapped("li", links.iter().map(|(text, _)| text))),
         Block::Table(rows) => {
-            let body: String = rows.iter().skip(1).map(|row| format!("<tr>{}</tr>", wrapped("td", row))).collect();
+            let body: String = rows
+                .iter()
+                .skip(1)
+                .map(|row| format!("<tr>{}</tr>", row.iter().map(|text| cell(text)).collect::<String>()))
+                .collect();
             let head = wrapped("th", rows.first().into_iter().flatten());
             format!(
                 "<div class=\"scroll\" tabindex=\"0\"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"

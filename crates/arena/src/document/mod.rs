@@ -79,6 +79,25 @@ impl Document {
         self.0.extend((!body.0.is_empty()).then_some(Block::Folded { summary, body }));
     }
 
+    /// In tables and charts, where room is short, a name such as `a/b/c` becomes `c` unless another ends the same way.
+    pub(crate) fn shorten_names(&mut self, names: &[String]) {
+        let tail = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
+        let is_unique = |name: &String| names.iter().all(|other| other == name || tail(other) != tail(name));
+        let long: Vec<&String> = names.iter().filter(|name| name.matches('/').count() > 1 && is_unique(name)).collect();
+        let shorten = |text: &mut String| long.iter().for_each(|name| *text = text.replace(*name, &tail(name)));
+        for block in &mut self.0 {
+            match block {
+                Block::Table(rows) => rows.iter_mut().flatten().for_each(shorten),
+                Block::Chart(Chart { plot: Plot::Rates { rows, .. } | Plot::Strengths(rows), .. }) => {
+                    rows.iter_mut().for_each(|(label, _)| shorten(label))
+                }
+                Block::Chart(Chart { plot: Plot::Matrix { labels, .. }, .. }) => labels.iter_mut().for_each(shorten),
+                Block::Folded { body, .. } => body.shorten_names(names),
+                _ => {}
+            }
+        }
+    }
+
     pub fn append(&mut self, other: Document) {
         self.0.extend(other.0);
     }

@@ -149,6 +149,12 @@ fn rows_of_json_lines(text: &str, columns: &Columns) -> std::result::Result<Vec<
     text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(row).collect()
 }
 
+/// A table that was copied from a chat has a Markdown fence around it. Its lines keep their numbers.
+fn without_fence(text: String) -> String {
+    let body = text.strip_prefix("```").and_then(|rest| rest.get(rest.find('\n')?..)?.trim_end().strip_suffix("\n```"));
+    body.map(str::to_owned).unwrap_or(text)
+}
+
 fn rows_of(bytes: &[u8], columns: &Columns) -> std::result::Result<Vec<Row>, Fault> {
     if bytes.starts_with(b"PK\x03\x04") {
         return rows_of_grid(workbook::lines(bytes, columns)?, columns);
@@ -157,6 +163,7 @@ fn rows_of(bytes: &[u8], columns: &Columns) -> std::result::Result<Vec<Row>, Fau
         return Err((None, "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV".into()));
     }
     let text = text_file::decode(bytes).map_err(|line| (Some(line), text_file::NOT_TEXT.to_owned()))?;
+    let text = without_fence(text);
     let is_json = |line: &str| line.trim_start().trim_start_matches('[').trim_start().starts_with('{');
     if text.lines().filter(|line| !line.trim().is_empty()).take(2).any(is_json) {
         rows_of_json_lines(&text, columns)

@@ -37,6 +37,7 @@ fn every_way_of_saving_gives_the_clean_files_rows() {
         "word,label,score\n\"猫, 三毛\",yes,12\n犬,probably_no,0.5\n".into(),
         "\u{feff}sep=;\n SCORE ;note;Word;LABEL\n12;x;猫, 三毛;Sí\n SCORE ;note;Word;LABEL\n0,5;;犬;probablemente no;;\n".into(),
         "{\"Word\": \"猫, 三毛\", \"label\": true, \"score\": 12}\n\n{\"score\": \"0.5\", \"word\": \"犬\", \"label\": \"Probably-No\"}".into(),
+        "```csv\nword,label,score\n\"猫, 三毛\",yes,12\n犬,probably_no,0.5\n```\n".into(),
         encoding_rs::SHIFT_JIS.encode(japanese).0.into_owned(),
         utf16.flat_map(u16::to_le_bytes).collect(),
         workbook(&[&[["Notes", "", ""]], SHEET]),

@@ -119,6 +119,8 @@ struct Open {
     fixed: Option<Answer>,
     /// The thing that it names, if a yes to it could be taken for a win.
     other_name: Option<String>,
+    /// What was last found stored, and at which revision of the stored answers.
+    found: Mutex<Option<(i64, Answered)>>,
 }
 
 fn settled(answer: Answer, source: Source, other_name: Option<String>) -> Answered {
@@ -196,6 +198,7 @@ impl Answerer {
                 cues: lexicon.cues(question),
                 fixed: word.fixed_answer(question),
                 other_name: other_name(),
+                found: Mutex::default(),
             }),
         };
         match case.is_as_banked {
@@ -217,12 +220,20 @@ impl Answerer {
         })
     }
 
-    /// The answer, if it takes no model.
-    pub(crate) async fn at_hand(&self, case: &Case<'_>) -> Result<Option<Answered>> {
-        match &*self.lead(case) {
-            Lead::Settled(answered) => Ok(Some(answered.clone())),
-            Lead::Open(open) => self.stored_at(case, open).await,
+    /// The answer, if it takes no model. `answers_revision` is the store's, as just read.
+    pub(crate) async fn at_hand(&self, case: &Case<'_>, answers_revision: i64) -> Result<Option<Answered>> {
+        let lead = self.lead(case);
+        let open = match &*lead {
+            Lead::Settled(answered) => return Ok(Some(answered.clone())),
+            Lead::Open(open) => open,
+        };
+        let found = || open.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, answered)) = found().as_ref().filter(|(revision, _)| *revision == answers_revision) {
+            return Ok(Some(answered.clone()));
         }
+        let answered = self.stored_at(case, open).await?;
+        *found() = answered.clone().map(|it| (answers_revision, it));
+        Ok(answered)
     }
 
     pub(crate) async fn answer<P: Purse>(

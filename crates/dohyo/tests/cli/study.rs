@@ -198,6 +198,7 @@ fn rate_fits_a_table_of_results_and_warns_of_what_it_cannot_compare() {
     assert_has(&home.run("rate r.csv").exits(0).out, &["not connected", "weak prior", "Di (group 2)"]);
     for (row, cause) in [
         ("ann,Bo,1,1", "r.csv:3: \"Ann\" is \"ann\" on line 2"),
+        ("Ann,Bo.,1,1", "spell one player one way"),
         ("Ann,Bo,-1,1", "a count from 0 up"),
         ("Ann,Bo,1.000,1", "thousands"),
     ] {

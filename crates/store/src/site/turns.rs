@@ -48,6 +48,8 @@ pub struct Situation<B> {
     /// The turn in which it was asked before.
     pub earlier: Option<B>,
     pub bank_revision: i64,
+    /// While this stays the same, so does every stored answer.
+    pub answers_revision: i64,
 }
 
 struct Pending {
@@ -66,9 +68,9 @@ pub(crate) struct Turns {
 
 const SITUATION: &str =
     "SELECT CAST(wanted.value ->> 0 AS BIGINT), games.id, games.date, lang, status, used, archive, began_at, word,
-        (SELECT revision FROM bank) AS revision,
+        revision, answers_revision,
         COALESCE((SELECT body FROM questions WHERE game = games.id AND folded = wanted.value ->> 3), '') AS earlier
-    FROM json_each($1) wanted CROSS JOIN games CROSS JOIN days
+    FROM (SELECT revision, answers_revision FROM bank LIMIT 1) bank CROSS JOIN json_each($1) wanted CROSS JOIN games CROSS JOIN days
     WHERE games.id = wanted.value ->> 2 AND days.date = games.date
         AND games.player = (SELECT player FROM sessions WHERE token = wanted.value ->> 1)";
 
@@ -76,7 +78,12 @@ impl Turns {
     pub(crate) fn start(readers: &AnyPool, writer: &Writer) -> Turns {
         let situations = lookup(readers, SITUATION, |row| {
             let earlier = Some(row.try_get::<String, _>("earlier")?).filter(|body| !body.is_empty());
-            Ok(Situation { game: game_of(row)?, earlier, bank_revision: row.try_get("revision")? })
+            Ok(Situation {
+                game: game_of(row)?,
+                earlier,
+                bank_revision: row.try_get("revision")?,
+                answers_revision: row.try_get("answers_revision")?,
+            })
         });
         let writer = writer.clone();
         let appends = Batch::start(move |turns| {
@@ -155,7 +162,12 @@ impl Store {
             return Ok(None);
         };
         let earlier = found.earlier.as_deref().map(serde_json::from_str).transpose()?;
-        Ok(Some(Situation { game: found.game, earlier, bank_revision: found.bank_revision }))
+        Ok(Some(Situation {
+            game: found.game,
+            earlier,
+            bank_revision: found.bank_revision,
+            answers_revision: found.answers_revision,
+        }))
     }
 
     pub async fn append_turn<B: Serialize>(&self, turn: NewTurn<'_, B>, served: Served) -> Result<Appended> {
