@@ -36,7 +36,7 @@ function standingsCard(standings) {
   const tables = Array.from(kinds, (kind) => [
     el("h3", {}, t(`kind.${kind}`)),
     table(t(`kind.${kind}`), standings[kind], [
-      ["league_player", (row) => [row.name, " ", row.carried_over && stateTag("carried_over")]],
+      ["league_player", (row) => [row.name, " ", row.carried_over > 0 && stateTag("carried_over")]],
       ["played", (row) => row.played, "number"],
       ["won", (row) => row.wins, "number"],
       ["lost", (row) => row.losses, "number"],

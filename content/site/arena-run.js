@@ -16,7 +16,8 @@ const DOWNLOADS = { "report.html": "HTML", "rows.csv": "CSV", "rows.jsonl": "JSO
  * @returns {HTMLElement}
  */
 function matchLink({ id, number, state }) {
-  return el("li", {}, el("a", { href: pagePath("matches", id) }, t("run.match", { number }), " ", stateTag(state)));
+  // Only the exceptions are marked, so that they stand out in a long study.
+  return el("li", {}, el("a", { href: pagePath("matches", id) }, t("run.match", { number }), " ", state !== "complete" && stateTag(state)));
 }
 
 /**

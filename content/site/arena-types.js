@@ -62,7 +62,7 @@
  * @property {number} [minimum]
  * @property {number} [maximum]
  *
- * @typedef {{player: string, name: string, played: number, wins: number, losses: number, ties: number, undecided: number, carried_over: boolean}} Standing
+ * @typedef {{player: string, name: string, played: number, wins: number, losses: number, ties: number, undecided: number, carried_over: number}} Standing
  * @typedef {{match: string | null, turn: number | null, kind: string, note: string, stage_after: string, relapse: boolean, by_owner: boolean}} Evidence
  * @typedef {{skill: string, title: string, stage: string, carried_over: boolean, needs: string, evidence: Evidence[]}} Skill
  * @typedef {{id: string, name: string, skills: Skill[]}} Player
