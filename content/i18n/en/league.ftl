@@ -1,5 +1,5 @@
 league-started = A league is ready in { $folder }. To play its first match: dohyo league play --repo { $folder }
-league-done = Committed.
+league-done = Committed. dohyo league status shows the standings and stages as they are now.
 league-reopened = { $id } is unfinished again. Its verdict and later steps are void, and stay on its page. To go on: dohyo league resume { $id }
 league-nothing-to-resume = No match is unfinished.
 league-no-open-proposals = No proposal is waiting for a decision.

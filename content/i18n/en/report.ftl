@@ -68,6 +68,7 @@ duel-column-equal = "Equal"
 duel-column-weaker = "Weaker"
 duel-column-yardstick = Matched the yardstick
 
+debate-tied = Tied, of all debates with a result
 debate-judges-agreed = Two judges agreed
 debate-bias-title = Bias
 debate-bias-pro = The side for the motion won

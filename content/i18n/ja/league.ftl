@@ -1,5 +1,5 @@
 league-started = { $folder } にリーグを作成しました。最初の試合を始めるには dohyo league play --repo { $folder }
-league-done = コミットしました。
+league-done = コミットしました。現在の戦績と段階は dohyo league status で確認できます。
 league-reopened = { $id } を未完了に戻しました。判定とそれ以降の工程は無効になりますが、試合のページには残ります。再開するには dohyo league resume { $id }
 league-nothing-to-resume = 未完了の試合はありません。
 league-no-open-proposals = 判断待ちの提案はありません。

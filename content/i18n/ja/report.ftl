@@ -68,6 +68,7 @@ duel-column-equal = 「互角」
 duel-column-weaker = 「格下」
 duel-column-yardstick = 基準との一致率
 
+debate-tied = 引き分け（結果の出た全試合のうち）
 debate-judges-agreed = 審判二者間の一致率
 debate-bias-title = 偏り
 debate-bias-pro = 肯定側の勝率

@@ -75,6 +75,21 @@ fn a_match_keeps_to_its_forecast_and_each_role_to_its_view() {
 }
 
 #[test]
+fn sides_alternate_whatever_controls_come_between() {
+    let mut season = Season::new(Charter::read(&files("en")).unwrap(), Vec::new(), Vec::new());
+    let pros = [true, false, true, false, true].map(|with_memory| {
+        let terms = season.terms(Casting { motion: terms("en").motion, against: None, with_memory });
+        let record = json!({
+            "format": 1, "id": "m", "label": "m", "kind": "test", "date": "", "rules_version": "1", "commit": "", "dohyo_version": "",
+            "began_at": "", "models": {}, "seed": 0, "cap_usd": "0", "cost_usd": "0", "moves": [], "terms": terms,
+        });
+        season.matches.push(Played::of(serde_json::from_value(record).unwrap()).unwrap());
+        terms.pro
+    });
+    assert_eq!(pros, ["east", "east", "west", "west", "east"]);
+}
+
+#[test]
 fn an_early_end_is_refused_and_is_the_referees_fault() {
     let (state, _) =
         play(terms("en"), |ask, reply| if ask.step == step::CALL { json!({"end_match": true}) } else { reply });

@@ -7,7 +7,11 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::{Result, StoreError, to_json};
 
-const LARGEST: usize = 256;
+/// Writes share a sync, so the more the better.
+pub(crate) const MOST_WRITES: usize = 256;
+
+/// Small enough that under load one batch is being read while the one before is being written.
+const MOST_READS: usize = 32;
 
 pub(crate) struct Batch<Request, Reply>(mpsc::UnboundedSender<(Request, oneshot::Sender<Result<Reply>>)>);
 
@@ -19,17 +23,18 @@ impl<Request, Reply> Clone for Batch<Request, Reply> {
 
 impl<Request: Send + 'static, Reply: Send + 'static> Batch<Request, Reply> {
     /// `serve` gives one reply for each request, in order. The task ends when the last handle is dropped.
-    pub(crate) fn start<F>(serve: impl Fn(Vec<Request>) -> F + Send + 'static) -> Self
+    pub(crate) fn start<F>(largest: usize, serve: impl Fn(Vec<Request>) -> F + Send + 'static) -> Self
     where
         F: Future<Output = Result<Vec<Reply>>> + Send,
     {
         let (sender, mut queue) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             let mut waiting = Vec::new();
-            while queue.recv_many(&mut waiting, LARGEST).await > 0 {
+            while queue.recv_many(&mut waiting, largest).await > 0 {
                 // The callers that the last trip woke are about to ask again. Letting them in makes fewer trips.
                 tokio::task::yield_now().await;
-                waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(LARGEST));
+                let room = largest - waiting.len();
+                waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
                 let (requests, callers): (Vec<Request>, Vec<oneshot::Sender<Result<Reply>>>) =
                     waiting.drain(..).unzip();
                 match serve(requests).await {
@@ -57,7 +62,7 @@ pub(crate) fn lookup<const N: usize, Reply: Clone + Send + 'static>(
     read: fn(&AnyRow) -> Result<Reply>,
 ) -> Batch<[String; N], Option<Reply>> {
     let readers = readers.clone();
-    Batch::start(move |requests: Vec<[String; N]>| {
+    Batch::start(MOST_READS, move |requests: Vec<[String; N]>| {
         let readers = readers.clone();
         async move {
             // One request's U+0000, which PostgreSQL refuses and no key holds, must not fail the others.

@@ -10,7 +10,7 @@ use sqlx::AnyConnection;
 
 use crate::{
     Lease, Result, Store, StoreError,
-    batch::{Batch, as_rows},
+    batch::{Batch, MOST_WRITES, as_rows},
     to_json,
     writer::{Scope, Writer},
 };
@@ -192,7 +192,7 @@ pub(crate) type Ledger = Batch<Posting, Posted>;
 
 pub(crate) fn start(writer: &Writer) -> Ledger {
     let writer = writer.clone();
-    Batch::start(move |postings: Vec<Posting>| {
+    Batch::start(MOST_WRITES, move |postings: Vec<Posting>| {
         let (writer, locks) =
             (writer.clone(), Vec::from_iter(postings.iter().filter_map(|it| Scope::Run(&it.lease.run).lock())));
         async move { writer.write(locks, |db| Box::pin(post_all(db, postings))).await }

@@ -130,7 +130,7 @@ async fn download(
 ) -> Result<Response, Problem> {
     let (arena, selection) = (&app.gallery.arena, app.gallery.find(&id, who.is_admin()).await?);
     app.gallery.refuse_if_blind(&selection).await?;
-    let report = arena.report(&selection).await?;
+    let report = app.gallery.report(&selection).await?;
     let (kind, body) = match file.as_str() {
         "report.html" => {
             ("text/html; charset=utf-8", arena.report_page(&selection, &report, None, options.phrases()).await?)

@@ -90,7 +90,7 @@ impl Contest {
             document.append(self.ratings.tell(phrases));
         }
         let wins = self.wins.iter().map(|(model, rate)| (phrases.fill("debate-wins", json!({"model": model})), *rate));
-        let others = [("debate-tie", self.ties), ("debate-judges-agreed", self.judges_agreed)]
+        let others = [("debate-tied", self.ties), ("debate-judges-agreed", self.judges_agreed)]
             .map(|(id, rate)| (phrases.say(id), rate));
         document.add(Block::Heading(phrases.say("duel-rates")));
         let rows = wins.chain(others).filter(|(_, rate)| rate.n > 0).map(|(name, rate)| vec![name, show_rate(&rate)]);

@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 pub use watching::MatchView;
 
 use crate::{
-    Arena, Audience, Error, Phrases, Progress, Result, Watcher,
+    Arena, Audience, Error, Phrases, Progress, Report, Result, Watcher,
     daily::{Code, SiteResult},
     debate::{DebateRequest, RunTerms},
     duel::DuelRequest,
@@ -81,13 +81,21 @@ pub struct Gallery {
     league: Option<League>,
     audience: Audience,
     playing: Mutex<JoinSet<()>>,
+    /// The report last asked for, and its run's card then. Making one at a time leaves the cores to the players.
+    last_report: tokio::sync::Mutex<Option<(Value, Arc<Report>)>>,
 }
 
 impl Arena {
     /// Runs that it starts stop, resumable, when `interrupt` is cancelled.
     pub async fn gallery(&self, league: Option<&Path>, interrupt: CancellationToken) -> Result<Gallery> {
         let audience = Audience { watcher: Arc::new(Log), person: None, interrupt };
-        let mut gallery = Gallery { arena: self.clone(), league: None, audience, playing: Mutex::default() };
+        let mut gallery = Gallery {
+            arena: self.clone(),
+            league: None,
+            audience,
+            playing: Mutex::default(),
+            last_report: Default::default(),
+        };
         if let Some(folder) = league {
             let league = gallery.league.insert(self.league(folder, Arc::new(Log)).await?);
             league.status(Phrases(Lang::En)).await?;
@@ -98,6 +106,12 @@ impl Arena {
 
 fn seats_the_admin(selection: &Selection) -> bool {
     selection.plan.contestants.iter().any(|who| who.name == HUMAN)
+}
+
+/// Why a run stopped may quote a provider, or name a folder of this machine.
+fn for_visitors(mut selection: Selection) -> Selection {
+    selection.run.stop_reason = selection.run.stop_reason.map(|_| "–".into());
+    selection
 }
 
 fn within(what: &str, given: Option<u32>, least: u32, most: u32) -> Result<Option<u32>> {
@@ -117,7 +131,8 @@ impl Gallery {
     /// A run or a match. To a visitor, one that is not published does not exist.
     pub async fn find(&self, id: &str, is_admin: bool) -> SiteResult<Selection> {
         match self.arena.select(Some(id)).await {
-            Ok(selection) if is_admin || selection.run.is_published => Ok(selection),
+            Ok(selection) if is_admin => Ok(selection),
+            Ok(selection) if selection.run.is_published => Ok(for_visitors(selection)),
             Ok(_) | Err(Error::Usage(_)) => Err(Code::NotFound.because("there is no such run or match")),
             Err(error) => Err(error.into()),
         }
@@ -158,7 +173,8 @@ impl Gallery {
         for run in
             if is_admin { store.recent_runs(RUNS_LISTED).await? } else { store.published_runs(RUNS_LISTED).await? }
         {
-            runs.push(self.run_card(&Selection::of(run, None)?).await?);
+            let selection = Selection::of(run, None)?;
+            runs.push(self.run_card(&if is_admin { selection } else { for_visitors(selection) }).await?);
         }
         if is_admin {
             models.extend(self.arena.settings.models.keys().map(String::as_str).chain(DEFAULT_MODELS));
@@ -166,6 +182,16 @@ impl Gallery {
         Ok(
             json!({"admin": is_admin, "league": is_admin && self.league.is_some(), "models": models, "default_cap": DEFAULT_CAP, "runs": runs}),
         )
+    }
+
+    pub async fn report(&self, selection: &Selection) -> Result<Arc<Report>> {
+        let (card, mut last) = (self.run_card(selection).await?, self.last_report.lock().await);
+        // A league's report also follows its repository.
+        let is_settled = card["status"] == "complete" && card["game"] != "league";
+        if let Some((_, report)) = last.as_ref().filter(|(then, _)| is_settled && *then == card) {
+            return Ok(report.clone());
+        }
+        Ok(last.insert((card, self.arena.report(selection).await?.into())).1.clone())
     }
 
     pub async fn run_page(&self, selection: &Selection, from: usize, phrases: Phrases) -> Result<Value> {
@@ -177,7 +203,7 @@ impl Gallery {
         let is_too_costly = run["playing"] == true && matches.len() > MATCHES_LISTED;
         let report = match self.is_blind(selection).await? || is_too_costly {
             true => None,
-            false => Some(arena.tell_report(selection, &arena.report(selection).await?, phrases)?.html()),
+            false => Some(arena.tell_report(selection, &*self.report(selection).await?, phrases)?.html()),
         };
         Ok(json!({"run": run, "report_html": report, "matches": listed, "total": matches.len()}))
     }
@@ -273,8 +299,17 @@ impl Gallery {
 
     /// `cap` is the run's new total.
     pub async fn resume(&self, selection: &Selection, cap: Option<Money>) -> Result<()> {
-        self.play(self.arena.reopen(selection, cap, &self.audience).await?);
-        Ok(())
+        match self.arena.reopen(selection, cap, &self.audience).await {
+            Ok(sitting) => {
+                self.play(sitting);
+                Ok(())
+            }
+            Err(error) if self.is_blind(selection).await? => {
+                tracing::warn!(error = error.to_string(), "a run with a blind seat cannot go on");
+                Err(Error::Usage("it cannot go on. The cause would name a model, so it is in the server's log".into()))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     pub async fn resume_league_match(&self, label: &str) -> SiteResult<Started> {

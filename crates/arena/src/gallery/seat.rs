@@ -1,5 +1,7 @@
 //! A person's seat in a browser. It shows the view that the rules made for that seat, and nothing else.
 
+use std::time::{Duration, Instant};
+
 use dohyo_game::{Ask, Move, Next, Role, Rules};
 use dohyo_store::MatchState;
 use serde::Serialize;
@@ -12,7 +14,7 @@ use crate::{
     document::{Block, Document, said_html},
     gate::{CallRecord, Outcome},
     models::HUMAN,
-    run::{Selection, Setup, check_reply},
+    run::{Game, Selection, Setup, check_reply},
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -74,7 +76,7 @@ impl Gallery {
             last = own_ask(&moves[..at])?;
             last.iter_mut().for_each(|ask| ask.view.say(&moves[at].text));
         }
-        let ask = own_ask(&moves)?.filter(|_| stored.state != MatchState::Playing);
+        let ask = own_ask(&moves)?;
         Ok(Seated { rules, moves, ask, last })
     }
 
@@ -111,16 +113,28 @@ impl Gallery {
         let (stored, Seated { rules, moves, ask, .. }) = (the_match(selection)?, self.seated(selection).await?);
         let too_late = || Code::Conflict.because("that move has been made, or is not yours");
         let ask = ask.filter(|_| moves.len() == number).ok_or_else(too_late)?;
+        if let Game::League(run) = &selection.plan.game
+            && !self.arena.league(&run.repository, self.audience.watcher.clone()).await?.agrees_with(stored).await?
+        {
+            return Err(Code::BadRequest.because("this match has gone on elsewhere; resume it from the league's page"));
+        }
         check_reply(&*rules, &moves, &ask, text)?;
         let record = CallRecord {
             outcome: Outcome::Replied,
             hand_overs: ask.hand_overs,
             ..CallRecord::new(ask.seat.clone(), ask.step, number)
         };
-        if !self.arena.store.append_unleased(stored, number, &ask.answered(text.trim()), &record).await? {
-            return Err(too_late());
+        // A runner may hold the match for the moment that it takes to find that it is the person's turn.
+        let (store, began) = (&self.arena.store, Instant::now());
+        while !store.append_unleased(stored, number, &ask.answered(text.trim()), &record).await? {
+            let is_still_open = store.match_by_id(&stored.id).await?.is_some_and(|now| now.moves == stored.moves);
+            if !is_still_open || began.elapsed() > Duration::from_secs(10) {
+                return Err(too_late());
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+            self.arena.reclaim(&stored.run).await?;
         }
-        // The reply is safe. Why play cannot go on may name a model, so only the log is told.
+        // The reply is safe, whatever comes of this.
         if let Err(error) = self.resume(selection, None).await {
             tracing::warn!(error = error.to_string(), "play did not go on after a person's reply");
             if !self.arena.is_playing(&stored.run).await? {

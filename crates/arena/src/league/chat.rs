@@ -5,7 +5,10 @@ use dohyo_league::{Casting, LeagueMatch, MatchRecord, Motion, Signed};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{League, PlayRequest, choose, keeping::settle};
+use super::{
+    League, PlayRequest, choose,
+    keeping::{refuse_if_among, settle},
+};
 use crate::{Audience, Error, Phrases, Result, models::CHAT, run::check_reply};
 
 /// What a match is waiting for.
@@ -85,10 +88,12 @@ impl League {
 
     /// The prompt of the named or newest unfinished match. With none, or with `new`, a match begins.
     pub async fn next(&self, id: Option<&str>, new: bool, request: &PlayRequest) -> Result<Prompt> {
-        let mut record_id = String::new();
+        let (mut record_id, being_played) = (String::new(), self.being_played().await?);
         self.change(|book, changes| {
             record_id = match (book.unfinished(id)?.filter(|_| !new), id) {
-                (Some(played), _) => played.record.id.clone(),
+                (Some(played), _) => {
+                    refuse_if_among(&being_played, &played.record).map(|()| played.record.id.clone())?
+                }
                 (None, Some(id)) => return Err(Error::Usage(format!("{id} is waiting for nobody"))),
                 (None, None) => {
                     let record = book.new_record(request)?;
@@ -107,9 +112,11 @@ impl League {
     /// Records a pasted reply. Returns the match's label, whether the reply was a refused attempt to end it,
     /// and what it waits for now.
     pub async fn submit(&self, submission: &Submission, audience: &Audience) -> Result<(String, bool, Option<Prompt>)> {
+        let being_played = self.being_played().await?;
         let take = |book: &super::Book, changes: &mut super::Changes| {
             let idle = || Error::Usage("no match is waiting for a reply; `dohyo league next` begins one".into());
             let mut record = book.unfinished(submission.id.as_deref())?.ok_or_else(idle)?.record.clone();
+            refuse_if_among(&being_played, &record)?;
             let (ask, number, reply) = (asked(&record)?.ok_or_else(idle)?, record.moves.len(), submission.reply.trim());
             let role = submission
                 .role

@@ -126,8 +126,12 @@ impl Git {
     }
 
     pub(super) async fn head(&self) -> Result<String> {
-        let unborn =
-            || Error::Usage(format!("{} has no commit on this branch; check out the league's", self.root.display()));
+        let unborn = || {
+            Error::Usage(format!(
+                "{} has no commit on this branch; check out the league's, as in `git switch main`",
+                self.root.display()
+            ))
+        };
         self.resolve("HEAD").await.ok_or_else(unborn)
     }
 
@@ -206,11 +210,11 @@ impl Git {
         output(command, b"").await.ok()
     }
 
-    /// The paths that differ from the last commit, each with whether the difference is staged.
+    /// The paths that differ from the last commit, each with whether the index holds a version of its own.
     pub(super) async fn edited_paths(&self) -> Result<BTreeMap<String, bool>> {
         let listing =
             self.run(&["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall"]).await?;
-        let entry = |entry: &str| Some((entry.get(3..)?.to_owned(), !entry.starts_with([' ', '?'])));
+        let entry = |entry: &str| Some((entry.get(3..)?.to_owned(), !entry.get(..2)?.contains([' ', '?'])));
         Ok(listing.split('\0').filter_map(entry).collect())
     }
 

@@ -1,7 +1,7 @@
 //! From the database to git: whatever a match has gained there is committed, however its process ended.
 
 use dohyo_league::{MatchRecord, Played, Signed};
-use dohyo_store::StoredMatch;
+use dohyo_store::{MatchState, StoredMatch};
 
 use super::{
     League,
@@ -36,6 +36,14 @@ pub(super) fn settle(record: &mut MatchRecord) -> Result<String> {
     Ok(format!("Keep {} as unfinished, before {seat}'s {step}", record.label))
 }
 
+/// What is done to the repository's copy of a match in play would void what is being paid for.
+pub(super) fn refuse_if_among(being_played: &[String], record: &MatchRecord) -> Result<()> {
+    match being_played.contains(&record.id) {
+        true => Err(Error::Usage(format!("{} is being played by another process", record.label))),
+        false => Ok(()),
+    }
+}
+
 impl League {
     pub(super) fn address(&self) -> String {
         self.git.root.to_string_lossy().into_owned()
@@ -55,14 +63,9 @@ impl League {
                 continue;
             }
             match records.iter().find(|record| record.id == ours.id) {
-                None if records.iter().any(|record| record.label == ours.label) => {
-                    let (prefix, taken) = (
-                        ours.label.rsplitn(3, '-').last().unwrap_or_default(),
-                        records.iter().map(|it| it.label.as_str()),
-                    );
-                    ours.label = dohyo_league::Season::next_label(prefix, &ours.date, taken);
+                None => {
+                    self.relabel(&mut ours, &records.iter().map(|it| it.label.clone()).collect::<Vec<_>>());
                 }
-                None => {}
                 Some(committed) if committed.continues(&ours) => {
                     let has_news = committed.moves.len() == ours.moves.len() && ours.cost_usd >= committed.cost_usd;
                     let news = MatchRecord { moves: committed.moves.clone(), ..ours };
@@ -91,6 +94,24 @@ impl League {
             self.arena.store.mark_kept(stored).await?;
         }
         Ok(())
+    }
+
+    /// The ids of the records that living processes are playing from this home.
+    pub(super) async fn being_played(&self) -> Result<Vec<String>> {
+        let mut ids = Vec::new();
+        for kept in self.arena.store.kept_matches(&self.address()).await? {
+            if kept.stored.state == MatchState::Playing && self.arena.is_playing(&kept.stored.run).await? {
+                ids.push(kept.record);
+            }
+        }
+        Ok(ids)
+    }
+
+    /// Whether the repository has this match just as the database does, and not moved on or reopened.
+    pub(crate) async fn agrees_with(&self, stored: &StoredMatch) -> Result<bool> {
+        self.catch_up().await?;
+        let (ours, book) = (self.arena.league_record(stored).await?, self.book().await?);
+        Ok(book.season.find(&ours.id).is_some_and(|it| it.record.voided == ours.voided && ours.continues(&it.record)))
     }
 
     /// Commits and pushes a run's match once its playing has ended, complete or not.

@@ -65,17 +65,31 @@ impl League {
             return changes.write_record(&copy);
         }
         let texts = [own.as_slice(), was.map_or(&[][..], Vec::as_slice), other];
-        let merged = match self.git.merge_text(texts, false).await {
+        changes.write(path, self.join_texts(path, texts).await.ok_or_else(stuck)?);
+        Ok(())
+    }
+
+    /// Ours, the base and theirs. Where they collide, prose and lists keep both, and settings cannot be joined.
+    pub(super) async fn join_texts(&self, path: &str, texts: [&[u8]; 3]) -> Option<Vec<u8>> {
+        match self.git.merge_text(texts, false).await {
             None if path.ends_with(".md") || path.ends_with(".csv") => {
-                self.warn(&format!(
-                    "{path} was changed in the same place here and there; both versions are kept, so read it"
-                ));
+                self.warn(&format!("{path} was changed twice in the same place; both versions are kept, so read it"));
                 self.git.merge_text(texts, true).await
             }
             merged => merged,
-        };
-        changes.write(path, merged.ok_or_else(stuck)?);
-        Ok(())
+        }
+    }
+
+    /// Gives a match the next free label if its own is `taken`. Returns whether it did.
+    pub(super) fn relabel(&self, record: &mut MatchRecord, taken: &[String]) -> bool {
+        let is_taken = taken.contains(&record.label);
+        if is_taken {
+            let prefix = record.label.rsplitn(3, '-').last().unwrap_or_default();
+            let label = Season::next_label(prefix, &record.date, taken.iter().map(String::as_str));
+            self.warn(&format!("another match was recorded as {} first, so this one is now {label}", record.label));
+            record.label = label;
+        }
+        is_taken
     }
 
     /// Gives unpushed matches and adoptions the numbers after the remote's.
@@ -85,12 +99,10 @@ impl League {
         records.retain(|record| !pushed.iter().any(|it| it.id == record.id));
         records.sort_by(|one, other| one.label.cmp(&other.label));
         let mut taken: Vec<String> = pushed.into_iter().map(|record| record.label).collect();
+        let mut voided = Vec::new();
         for mut record in records {
-            if taken.contains(&record.label) {
-                let prefix = record.label.rsplitn(3, '-').last().unwrap_or_default();
-                let label = Season::next_label(prefix, &record.date, taken.iter().map(String::as_str));
-                self.warn(&format!("the remote has a {} already, so this clone's is now {label}", record.label));
-                record.label = label;
+            voided.extend(record.void.clone().map(|standing| (standing, record.id.clone())));
+            if self.relabel(&mut record, &taken) {
                 changes.write_record(&record)?;
             }
             taken.push(record.label);
@@ -101,11 +113,19 @@ impl League {
         entries.retain(|entry| !season.entries.contains(entry));
         entries.sort_by(|one, other| one.at.cmp(&other.at));
         for mut entry in entries {
+            // What the owner did here was about this clone's side of a match, which is now the void one.
+            if let EntryKind::Strike { record: cited, .. }
+            | EntryKind::Observation { record: cited, .. }
+            | EntryKind::Decision { proposal: cited, .. } = &mut entry.kind
+                && let Some((standing, void)) = voided.iter().find(|(standing, _)| cited.starts_with(standing.as_str()))
+            {
+                *cited = cited.replacen(standing.as_str(), void, 1);
+            }
             season.entries.push(entry.clone());
             if let EntryKind::Decision { rules_version: Some(version), .. } = &mut entry.kind {
                 *version = season.rules_version();
-                changes.write_entry(&entry)?;
             }
+            changes.write_entry(&entry)?;
         }
         Ok(())
     }

@@ -53,6 +53,7 @@ impl Arena {
     /// The league whose repository `folder` is in. `watcher` hears its warnings.
     pub async fn league(&self, folder: &Path, watcher: Arc<dyn Watcher>) -> Result<League> {
         let git = Git::containing(folder).await?;
+        git.head().await?;
         Ok(League { arena: self.clone(), git, watcher })
     }
 }

@@ -133,15 +133,18 @@ impl League {
     /// Moves the uncommitted edits of the charter's files into a proposal.
     pub async fn propose(&self, [title, reason, check]: [&str; 3], evidence: &[String]) -> Result<ProposalView> {
         self.catch_up().await?;
-        let mut edited: BTreeMap<String, Option<String>> = BTreeMap::new();
+        let read = |path: &str| {
+            Some(self.git.root.join(path)).filter(|file| file.exists()).map(|file| text_file::read(&file)).transpose()
+        };
+        let (base, mut edited): (_, BTreeMap<String, Option<String>>) =
+            (charter_files(&self.book().await?.tree.files)?, BTreeMap::new());
         for path in self.git.edited_paths().await?.into_keys().filter(|path| Charter::covers(path)) {
-            let file = self.git.root.join(&path);
-            edited.insert(path, file.exists().then(|| text_file::read(&file)).transpose()?);
+            edited.insert(path.clone(), read(&path)?);
         }
         let label = random_id("P", 5);
         let draft = |book: &Book, changes: &mut Changes| {
             let before = charter_files(&book.tree.files)?;
-            let edit = |(path, text): (&String, &Option<String>)| match (before.get(path), text) {
+            let edit = |(path, text): (&String, &Option<String>)| match (base.get(path), text) {
                 (Some(old), Some(new)) => (old != new).then(|| replacement(path, old, new)),
                 (None, Some(text)) => Some(Edit::Create { path: path.clone(), text: text.clone() }),
                 (old, None) => old.map(|_| Edit::Delete { path: path.clone() }),
@@ -163,12 +166,12 @@ impl League {
         };
         self.change(draft).await?;
         // Only now that the edits are safely committed, as a proposal, are they taken out of the work tree.
-        let paths: Vec<&str> = edited.keys().map(String::as_str).collect();
-        self.git
-            .feed(&["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], paths.join("\0").as_bytes())
-            .await
-            .ok();
-        self.git.restore("HEAD", &paths).await?;
+        // A file that was saved again meanwhile is left alone.
+        for (path, _) in edited.iter().filter(|(path, text)| read(path).is_ok_and(|now| now == **text)) {
+            // A new file must be known to git before it can be restored to nothing.
+            self.git.run(&["add", "--all", "--", path]).await.ok();
+            self.git.restore("HEAD", &[path]).await?;
+        }
         let book = self.book().await?;
         let key = book.season.proposals().into_iter().find(|it| it.label == label).map(|it| it.key);
         self.proposal(&key.unwrap_or_default()).await
@@ -176,9 +179,11 @@ impl League {
 
     /// Voids a match's verdict and all after it, or with `from_turn` that speech and all after it. Returns its label.
     pub async fn reopen(&self, name: &str, reason: &str, from_turn: Option<usize>) -> Result<String> {
+        let being_played = self.being_played().await?;
         self.change(|book, changes| {
             let played = book.find(name)?;
             let mut record = played.record.clone();
+            super::keeping::refuse_if_among(&being_played, &record)?;
             let speeches: Vec<usize> =
                 (0..record.moves.len()).filter(|&at| record.moves[at].played.step == step::SPEECH).collect();
             let has_verdict = record.declared.is_some() || !played.proceedings.is_pending(step::VERDICT);
@@ -204,8 +209,7 @@ impl League {
             });
             (record.ended_at, record.stop_reason) = (None, None);
             // The cap is for one playing of a match, and what was voided has been paid for.
-            record.cap_usd =
-                record.cost_usd + book.season.charter.settings.cap.to_string().parse().map_err(Error::Usage)?;
+            record.cap_usd = record.cost_usd + book.cap()?;
             changes.message = format!("Reopen {}", record.label);
             changes.write_record(&record).map(|()| record.label)
         })

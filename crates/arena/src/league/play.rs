@@ -6,7 +6,7 @@ use dohyo_game::{Money, Seat, toml_file::FormatOne};
 use dohyo_league::{Casting, Charter, Kind, LeagueMatch, MatchRecord, Motion, Season, Structure, Terms, role};
 use dohyo_store::MatchState;
 
-use super::{Book, League, LeagueRun, choose, now, today};
+use super::{Book, League, LeagueRun, choose, keeping::refuse_if_among, now, today};
 use crate::{
     Audience, Error, Result,
     ids::random_id,
@@ -43,6 +43,10 @@ fn models_for(charter: &Charter, terms: &Terms) -> Result<BTreeMap<String, Strin
 }
 
 impl Book {
+    pub(super) fn cap(&self) -> Result<Money> {
+        self.season.charter.settings.cap.to_string().parse().map_err(Error::Usage)
+    }
+
     pub(super) fn record_of(&self, terms: Terms) -> Result<MatchRecord> {
         let (Season { charter, matches, .. }, date) = (&self.season, today());
         let models = models_for(charter, &terms)?;
@@ -69,7 +73,7 @@ impl Book {
             declared: None,
             models,
             seed: rand::random(),
-            cap_usd: charter.settings.cap.to_string().parse().map_err(Error::Usage)?,
+            cap_usd: self.cap()?,
             cost_usd: Money::ZERO,
             moves: Vec::new(),
             voided: Vec::new(),
@@ -119,7 +123,7 @@ impl Book {
 }
 
 impl League {
-    async fn warn_of_unadopted_changes(&self, book: &Book, terms: &Terms) -> Result<()> {
+    async fn warn_of_what_is_passed_over(&self, book: &Book, terms: &Terms) -> Result<()> {
         let edited = self
             .git
             .edited_paths()
@@ -128,6 +132,12 @@ impl League {
             .filter(|path| Charter::covers(path) || path.starts_with("motions."));
         for path in edited {
             self.warn(&format!("{path} has uncommitted edits, which this match does not read"));
+        }
+        if let Some(unfinished) = book.unfinished(None)? {
+            let label = &unfinished.record.label;
+            self.warn(&format!(
+                "{label} is unfinished, and this is a new match; `dohyo league resume {label}` goes on with that one"
+            ));
         }
         let last = book.season.matches.last().map(|played| &played.record.terms);
         if last.is_some_and(|it| {
@@ -161,11 +171,9 @@ impl League {
         models: &BTreeMap<String, String>,
         audience: &Audience,
     ) -> Result<Sitting> {
+        refuse_if_among(&self.being_played().await?, record)?;
         let (arena, mut fitting) = (&self.arena, None);
         for kept in arena.store.kept_matches(&self.address()).await?.into_iter().filter(|it| it.record == record.id) {
-            if arena.is_playing(&kept.stored.run).await? {
-                return Err(Error::Usage(format!("{} is being played by another process", record.label)));
-            }
             let (had, selection) =
                 (arena.league_record(&kept.stored).await?, arena.select(Some(&kept.stored.run)).await?);
             let seated = Setup::of(&kept.stored)?.seats;
@@ -215,7 +223,7 @@ impl League {
         self.catch_up().await?;
         let book = self.book().await?;
         let record = book.new_record(request)?;
-        self.warn_of_unadopted_changes(&book, &record.terms).await?;
+        self.warn_of_what_is_passed_over(&book, &record.terms).await?;
         self.seat(&record, &record.models, audience).await
     }
 

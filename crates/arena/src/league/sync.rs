@@ -44,7 +44,7 @@ impl League {
         })
     }
 
-    /// Moves the branch forward. A file that the owner is editing gets the change too if the two do not collide.
+    /// Moves the branch forward. A file that the owner is editing keeps those edits and gets the change too.
     async fn advance(&self, from: &str, to: &str) -> Result<()> {
         self.branch().await?;
         let Err(refusal) = self.git.run(&["merge", "--quiet", "--ff-only", "--no-autostash", to]).await else {
@@ -60,7 +60,6 @@ impl League {
         if contested.is_empty() {
             return Err(refusal);
         }
-        self.git.run(&["update-ref", "-m", "dohyo", "HEAD", to, from]).await?;
         self.git.restore(to, &free).await?;
         for path in contested {
             if !edited[path] {
@@ -70,7 +69,10 @@ impl League {
             let own = std::fs::read(&file).ok().filter(|_| !file.is_symlink());
             let merged = match (&own, old.files.get(path), new.files.get(path)) {
                 (Some(own), _, Some(new)) if own == new => continue,
-                (Some(own), Some(old), Some(new)) => self.git.merge_text([own, old, new], false).await,
+                (Some(own), Some(old), Some(new)) => match pages::may_be_page(path) {
+                    true => None,
+                    false => self.join_texts(path, [own, old, new]).await,
+                },
                 _ => None,
             };
             if merged.is_none_or(|merged| std::fs::write(&file, merged).is_err()) {
@@ -79,7 +81,8 @@ impl League {
                 ));
             }
         }
-        Ok(())
+        // Last, so that a kill leaves the files ahead of the branch, and never looking as if they undid it.
+        self.git.run(&["update-ref", "-m", "dohyo", "HEAD", to, from]).await.map(drop)
     }
 
     /// The remote and its branch: the upstream, or else `origin` or the only remote, under the same name.

@@ -97,6 +97,12 @@ impl RunPlan {
         }
     }
 
+    pub(crate) fn check_keys(&self) -> Result<()> {
+        self.contestants
+            .iter()
+            .try_for_each(|who| who.endpoint().map_or(Ok(()), |it| crate::models::key_for(it, &who.name).map(drop)))
+    }
+
     pub fn seats_a_person(&self) -> bool {
         self.contestants.iter().any(Contestant::is_person)
     }
@@ -226,6 +232,9 @@ impl Proposal {
             estimate.worst_cost_usd += worst;
             estimate.worst_match_usd = estimate.worst_match_usd.max(worst);
             estimate.matches_assured += usize::from(estimate.worst_cost_usd <= self.cap);
+        }
+        if estimate.likely_cost_usd > self.cap || estimate.matches_assured == 0 && estimate.matches > 0 {
+            estimate.warnings.push("the cap will probably stop this run early, and its intervals will be wider".into());
         }
         Ok(estimate)
     }

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     Arena, Audience, Error, Progress, Result,
     gate::{Gate, Learned},
-    models::{Backing, CHAT, Contestant, connect_chat, key_for},
+    models::{Backing, CHAT, Contestant, connect_chat},
     twenty::Answerer,
 };
 
@@ -70,6 +70,10 @@ struct Obstacles {
     unaffordable: Option<Money>,
     failures_in_a_row: u32,
     last_failure: Option<String>,
+    /// A match waits for a person, who plays one at a time.
+    is_parked: bool,
+    was_stopped_elsewhere: bool,
+    last_outage: Option<Instant>,
 }
 
 impl Runner {
@@ -81,9 +85,7 @@ impl Runner {
         audience: &Audience,
     ) -> Result<Arc<Runner>> {
         // A missing key is found before any model is downloaded.
-        for who in &plan.contestants {
-            who.endpoint().map(|endpoint| key_for(endpoint, &who.name)).transpose()?;
-        }
+        plan.check_keys()?;
         let mut models: Vec<Client> = Vec::new();
         for who in &plan.contestants {
             let is_twin =
@@ -139,7 +141,8 @@ impl Runner {
         self.gate.audience.watcher.see(Progress::Finished);
         let obstacles = outcome?;
         let counts = self.store.match_counts(&self.run).await?;
-        if counts.complete == counts.planned {
+        // A stop that came from the database must not be written back: the run may have been resumed since.
+        if counts.complete == counts.planned || obstacles.was_stopped_elsewhere {
             return Ok(());
         }
         let over_cap = obstacles.unaffordable.map(|worst| {
@@ -184,7 +187,9 @@ impl Runner {
             match self.make_a_round(tables, &mut obstacles).await {
                 Ok(false) => return self.show_standing().await.map(|()| obstacles),
                 Ok(true) => last_reached = Instant::now(),
-                Err(Error::Unavailable(_)) if last_reached.elapsed() < LONGEST_OUTAGE && self.is_open() => {}
+                Err(Error::Unavailable(_)) if last_reached.elapsed() < LONGEST_OUTAGE && self.is_open() => {
+                    obstacles.last_outage = Some(Instant::now())
+                }
                 Err(error) => return Err(error),
             }
             let mut ended = tokio::select! {
@@ -199,6 +204,7 @@ impl Runner {
                         obstacles.failures_in_a_row += 1;
                         obstacles.last_failure = Some(reason);
                     }
+                    Ok(Ending::Parked) => obstacles.is_parked = true,
                     Ok(Ending::BackInLine) | Err(Error::Unavailable(_)) => {}
                     Err(error) => return Err(error),
                 }
@@ -217,20 +223,21 @@ impl Runner {
         tables: &mut JoinSet<Result<Ending>>,
         obstacles: &mut Obstacles,
     ) -> Result<bool> {
-        self.compare_notes().await?;
-        let is_idle = tables.is_empty();
-        let mut others_play = self.reclaim_from_the_dead(is_idle).await?;
-        let may_start = self.is_open() && obstacles.failures_in_a_row < FAILURES_IN_A_ROW;
+        obstacles.was_stopped_elsewhere |= self.compare_notes().await?;
+        // An outage lets everyone's leases run out, so the living get time to renew theirs.
+        let is_settling = obstacles.last_outage.is_some_and(|it| it.elapsed() < RENEW_EVERY + LOOK_EVERY);
+        let mut others_play = is_settling || self.reclaim_from_the_dead(tables.is_empty()).await?;
+        let may_start = self.is_open() && !obstacles.is_parked && obstacles.failures_in_a_row < FAILURES_IN_A_ROW;
         if may_start {
             self.seat_matches(tables, obstacles).await?;
             // Another process may have claimed the last match just now.
-            others_play |= tables.is_empty() && self.reclaim_from_the_dead(true).await?;
+            others_play = others_play || (tables.is_empty() && self.reclaim_from_the_dead(true).await?);
         }
         Ok(!tables.is_empty() || (may_start && others_play))
     }
 
-    /// Shares what calls have shown, and stops if the run has been stopped elsewhere.
-    async fn compare_notes(&self) -> Result<()> {
+    /// Shares what calls have shown, and stops if the run has been stopped elsewhere. Returns whether it has.
+    async fn compare_notes(&self) -> Result<bool> {
         let state = self.store.run_state(&self.run).await?;
         let stored: Learned = serde_json::from_value(state.learned)?;
         self.gate.learned().absorb(&stored);
@@ -238,12 +245,13 @@ impl Runner {
         if learned != stored {
             self.store.set_learned(&self.run, &learned).await?;
         }
+        let is_stopped = state.stop_reason.is_some();
         match (state.stop_reason, self.gate.closed_because()) {
             (Some(reason), _) => self.gate.close(reason),
             (None, Some(reason)) if self.gate.was_overbilled() => self.store.stop_run(&self.run, &reason).await?,
             _ => {}
         }
-        Ok(())
+        Ok(is_stopped)
     }
 
     /// Fills the free tables from the front of the line.

@@ -21,6 +21,8 @@ pub(super) enum Ending {
     Complete,
     /// It can be admitted again, now or on resuming.
     BackInLine,
+    /// For a person who is elsewhere.
+    Parked,
     Failed(String),
 }
 
@@ -65,6 +67,7 @@ impl Table {
             (Err(Halt::Broken(error)), _) => Err(error),
             (_, MatchState::Complete) => Ok(Ending::Complete),
             (_, MatchState::Failed) => Ok(Ending::Failed(reason.unwrap_or_default())),
+            (_, MatchState::Waiting) => Ok(Ending::Parked),
             _ => Ok(Ending::BackInLine),
         }
     }

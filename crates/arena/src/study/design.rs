@@ -16,9 +16,9 @@ impl Cell {
         [0, 1, 3, 2][self.repeat % 4]
     }
 
-    /// The sides change with every repeat and every motion, and the opening side with every second.
+    /// The sides change with every repeat and every motion, and the opening side so that any four are balanced.
     pub(super) fn debate_arrangement(&self) -> usize {
-        (self.repeat + self.item) % 2 + 2 * ((self.repeat / 2 + self.item / 2) % 2)
+        (self.repeat + self.item) % 2 + 2 * ((self.repeat / 2 + self.item + self.item / 2) % 2)
     }
 }
 
@@ -41,4 +41,19 @@ pub(super) fn cells(pairings: &[[usize; 2]], items: usize, repeats: usize, seed:
         round
     };
     (0..repeats).flat_map(|repeat| (0..items).map(move |item| (repeat, item))).flat_map(round).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn four_debates_have_each_arrangement_however_they_are_made_up() {
+        for (items, repeats) in [(1, 4), (2, 2), (4, 1)] {
+            let mut arrangements: Vec<usize> =
+                cells(&[[0, 1]], items, repeats, 1).iter().map(Cell::debate_arrangement).collect();
+            arrangements.sort_unstable();
+            assert_eq!(arrangements, [0, 1, 2, 3], "{items} motions, {repeats} repeats");
+        }
+    }
 }

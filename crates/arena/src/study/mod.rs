@@ -147,8 +147,9 @@ impl Arena {
     pub async fn extend_study(&self, run: &Selection, proposal: Proposal, audience: &Audience) -> Result<Selection> {
         let had = self.store.match_counts(run.run_id()).await?.planned;
         // A missing key must be found while the study is still as it was.
-        for who in &proposal.plan.contestants {
-            who.endpoint().map(|endpoint| crate::models::key_for(endpoint, &who.name)).transpose()?;
+        proposal.plan.check_keys()?;
+        if self.is_playing(run.run_id()).await? {
+            return Err(Error::Usage(format!("{} is still being played; let it finish, or stop it", run.run_id())));
         }
         if !self.store.extend_run(run.run_id(), &proposal.plan, had, new_matches(&proposal.setups)?).await? {
             return Err(Error::Failed("another process has just extended this study".into()));

@@ -90,6 +90,11 @@ impl Arena {
 
     /// `source` is a table in `folder`, or a run's id. A mark goes by a model's name, or its name without the provider.
     pub async fn yardstick(&self, source: &str, folder: &Path, plan: &RunPlan) -> Result<Yardstick> {
+        if !matches!(plan.game, Game::Duel(_)) {
+            return Err(Error::Usage(
+                "a yardstick is for duels, and this run is not of duels; name one, as in `dohyo report RUN`".into(),
+            ));
+        }
         let path = folder.join(source);
         let all = if source.starts_with("run-") && !path.exists() {
             self.marks_of_run(source).await?

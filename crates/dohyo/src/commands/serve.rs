@@ -9,7 +9,7 @@ use dohyo_web::Server;
 use serde_json::json;
 
 use super::{Context, Exit};
-use crate::terminal::Display;
+use crate::terminal::{Display, output};
 
 #[derive(Debug, Args)]
 pub struct Serve {
@@ -35,6 +35,9 @@ impl Serve {
         }
         let (site, stop) = (context.arena.site().await?, context.audience(Display::Quiet).interrupt);
         let server = Server::bind(site.clone(), &self.listen, self.league.as_deref()).await?;
+        if site.today().number < 1 {
+            output::aside("warning: the daily game's first_day is still to come, so there is no game until then");
+        }
         let setup_url = site.setup_token(self.new_admin).await?.map(|token| format!("{}/setup#{token}", server.url()));
         let data = json!({"url": server.url(), "address": server.address(), "setup_url": setup_url});
         let lines = ["site-serving"].into_iter().chain(setup_url.is_some().then_some("site-setup"));

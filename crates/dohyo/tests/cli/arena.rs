@@ -104,6 +104,20 @@ fn a_blind_seat_outlives_its_server_and_is_sent_nothing_from_backstage() {
 }
 
 #[test]
+fn a_person_is_dealt_one_match_at_a_time() {
+    let provider = Provider::usual();
+    let home = site_home(&provider, NO_LIMITS);
+    let server = Server::start(&home);
+    let admin = server.admin();
+    let [run, game] = paths(&admin.ok("/api/arena/runs", duel(["human", "lab/a"], 8)));
+    play_seat(&admin, &game);
+    let page = eventually(|| {
+        Some(admin.get(&run)).filter(|it| it["matches"][1]["state"] == "waiting" && it["run"]["playing"] == false)
+    });
+    assert_eq!(page["matches"][7]["state"], "not_started");
+}
+
+#[test]
 fn a_live_league_match_is_played_from_a_seat_and_committed() {
     let provider = Provider::start(|it| said(dutiful(it)));
     let home = site_home(&provider, NO_LIMITS);

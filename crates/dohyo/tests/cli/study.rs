@@ -81,6 +81,7 @@ fn a_study_that_stops_at_its_cap_is_still_balanced() {
     let home = Home::at(&provider);
     home.write("dohyo.toml", home.read("dohyo.toml").replacen("input_price = 1\n", "input_price = 40\n", 1));
     home.write("s.toml", format!("{DUELS}repeats = 50\ncap = 0.8"));
+    assert_has(&home.run("study s.toml --dry-run").exits(0).out, &["stop this run early"]);
     let run = home.json("study s.toml", 3);
     let played: Vec<u64> = run["findings"]["pairings"]
         .as_array()

@@ -83,7 +83,8 @@ impl Season {
         History { earlier, watches: adopted.into_iter().take(WATCHED).map(watch).collect(), candidates }
     }
 
-    /// Sides change with every match of the same pair, and the opener with every second.
+    /// Sides change with every match of the same pair, and the opener with every second. A control has the last
+    /// match's sides.
     pub fn terms(&self, casting: Casting) -> Terms {
         let (charter, Casting { motion, against, with_memory }) = (&self.charter, casting);
         let learners: Vec<&Sheet> =
@@ -91,8 +92,12 @@ impl Season {
         let owner = Sheet { id: role::OWNER.into(), title: charter.settings.owner.clone(), text: String::new() };
         let pair =
             [learners.first().copied().unwrap_or(&charter.players[0]), learners.get(1).copied().unwrap_or(&owner)];
-        let met =
-            self.matches.iter().filter(|it| pair.iter().all(|player| it.record.terms.is_player(&player.id))).count();
+        let is_a_meeting = |it: &&Played| {
+            it.record.void.is_none()
+                && it.record.terms.with_memory
+                && pair.iter().all(|player| it.record.terms.is_player(&player.id))
+        };
+        let met = self.matches.iter().filter(is_a_meeting).count().saturating_sub(usize::from(!with_memory));
         let shared_duties =
             charter.roles.iter().find(|it| it.id == role::PLAYER).map(|it| it.text.clone()).unwrap_or_default();
         let given = |sheet: &Sheet, duties: &str, brief: &str| Given {

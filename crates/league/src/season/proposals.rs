@@ -8,8 +8,6 @@ pub struct Proposal<'a> {
     /// What records cite.
     pub key: String,
     pub label: String,
-    /// The id of the match whose operator drafted it. `None` for the owner's own.
-    pub from_match: Option<&'a str>,
     pub draft: Draft,
     pub decision: Option<&'a Entry>,
     /// Each with its match's label.
@@ -28,14 +26,7 @@ impl Proposal<'_> {
 
 impl Season {
     pub fn proposals(&self) -> Vec<Proposal<'_>> {
-        let new = |key, label, from_match, draft| Proposal {
-            key,
-            label,
-            from_match,
-            draft,
-            decision: None,
-            checks: Vec::new(),
-        };
+        let new = |key, label, draft| Proposal { key, label, draft, decision: None, checks: Vec::new() };
         let mut all = Vec::new();
         for played in self.matches.iter().filter(|it| it.is_complete()) {
             let record = &played.record;
@@ -44,17 +35,15 @@ impl Season {
             {
                 draft.evidence.iter_mut().filter(|id| *id == THIS_MATCH).for_each(|id| id.clone_from(&record.id));
                 let [key, label] = [&record.id, &record.label].map(|name| format!("{name}{round}-P{number}"));
-                all.push(new(key, label, Some(record.id.as_str()), draft));
+                all.push(new(key, label, draft));
             }
         }
         for entry in &self.entries {
             match &entry.kind {
-                EntryKind::Proposal { label, draft } => {
-                    all.push(new(entry.id.clone(), label.clone(), None, draft.clone()))
-                }
+                EntryKind::Proposal { label, draft } => all.push(new(entry.id.clone(), label.clone(), draft.clone())),
                 EntryKind::Decision { proposal, label, draft, rules_version, .. } => {
                     let at = all.iter().position(|it| it.key == *proposal).unwrap_or_else(|| {
-                        all.push(new(proposal.clone(), label.clone(), None, draft.clone()));
+                        all.push(new(proposal.clone(), label.clone(), draft.clone()));
                         all.len() - 1
                     });
                     // If two clones disagreed, the adoption is what changed the files.

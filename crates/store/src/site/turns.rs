@@ -9,7 +9,7 @@ use super::games::game_of;
 use crate::{
     Asked, Result, Store, StoredGame,
     answers::count_asked,
-    batch::{Batch, as_rows, lookup},
+    batch::{Batch, MOST_WRITES, as_rows, lookup},
     to_json,
     writer::{Scope, Writer},
 };
@@ -86,7 +86,7 @@ impl Turns {
             })
         });
         let writer = writer.clone();
-        let appends = Batch::start(move |turns| {
+        let appends = Batch::start(MOST_WRITES, move |turns| {
             let writer = writer.clone();
             async move { writer.write(Vec::from_iter(Scope::Site.lock()), |db| Box::pin(append_all(db, turns))).await }
         });

@@ -97,8 +97,6 @@ async fn verify(context: &Context, league: &League, repair: bool) -> Result<Exit
         };
         let mut document = Document(vec![Block::Paragraph(verdict)]);
         document.add(Block::List(found.mismatches.clone()));
-        document.0.extend((!found.dropped.is_empty()).then(|| Block::Heading(phrases.say("league-dropped"))));
-        document.add(Block::List(found.dropped.clone()));
         Ok(document)
     })?;
     Ok(if found.ok { Exit::Done } else { Exit::Failed })

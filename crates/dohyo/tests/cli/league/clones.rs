@@ -59,7 +59,10 @@ fn a_fresh_clone_resumes_and_the_second_to_push_is_kept_void() {
     first.league("play", 3);
     assert_eq!(second.league("status", 0), first.league("status", 0));
     is_down.store(false, SeqCst);
-    offline(&first, || drop(first.league("resume", 0)));
+    offline(&first, || {
+        let label = first.league("resume", 0)["match"].as_str().unwrap().to_owned();
+        first.league(&format!("observe {label} east {SKILL} independent --turn 0 --reason r"), 0);
+    });
     let before = provider.count();
     let run = second.league("resume", 0);
     assert_eq!((provider.count() - before, &run["cost_usd"]), (25, &json!("0.00444")));
@@ -69,6 +72,7 @@ fn a_fresh_clone_resumes_and_the_second_to_push_is_kept_void() {
     let states: Vec<_> = status["records"].as_array().unwrap().iter().map(|it| it["state"].as_str().unwrap()).collect();
     assert_eq!((states, &status["standings"]["test"][0]["played"]), (vec!["complete", "void"], &json!(1)));
     assert_has(&first.page(run["match"].as_str().unwrap()), &[&format!("Speech number {before} ")]);
+    assert_eq!(first.stage(0), "not_acquired");
     first.league("verify", 0);
 }
 

@@ -144,7 +144,7 @@ fn a_proposal_takes_effect_only_once_adopted_and_its_check_is_reported() {
     assert_has(open["diff"].as_str().unwrap(), &["--- a/rules.md", "+11. NEW-RULE"]);
     assert_eq!(open["single_match"], true);
     let (id, rules) = (open["id"].as_str().unwrap(), home.read("repo/rules.md"));
-    home.write("repo/rules.md", rules.replacen("League rules", "UNCOMMITTED", 1));
+    home.write("repo/rules.md", rules + "UNCOMMITTED\n");
     assert_has(&home.run("league play --repo repo").exits(0).err, &["rules.md has uncommitted edits"]);
     assert!(
         provider
@@ -161,6 +161,10 @@ fn a_proposal_takes_effect_only_once_adopted_and_its_check_is_reported() {
     assert_has(&prompts_of(&provider, before, "west"), &["version 2", "11. NEW-RULE"]);
     assert_has(&home.read("repo/CHANGES.md"), &["as version 2", "Speeches are shorter.", "| held |"]);
     home.league("verify", 0);
+    let own = home.league("propose --title t --reason r --check c", 0);
+    assert!(
+        own["diff"].as_str().unwrap().contains("+UNCOMMITTED") && !own["diff"].as_str().unwrap().contains("\n-11.")
+    );
 }
 
 #[test]
@@ -246,8 +250,10 @@ fn verify_names_what_was_tampered_with() {
 fn what_a_kill_left_in_the_database_is_committed_by_the_next_command() {
     let provider = Provider::start(|it| if it.number == 11 { Answer::never() } else { said(dutiful(it)) });
     let home = league(&provider);
-    let mut child = home.spawn("league play --repo repo");
+    home.league("next", 0);
+    let mut child = home.spawn("league resume --repo repo");
     provider.wait_for(12);
+    assert_has(&home.run_typing("league submit --repo repo", "x").exits(2).err, &["being played"]);
     child.kill().unwrap();
     Ran::of(child);
     assert_has(&home.page(&home.labels()[0]), &["Speech number 10", "Unfinished, before Referee's call"]);
