@@ -18,7 +18,7 @@ const RUNS_AT_ONCE = 20;
  */
 function modelsLine(run, admin) {
   if (run.models.length === 0) return run.game === "duel" ? hint(t("run.models_hidden")) : null;
-  const names = el("p", { class: "models" }, run.models.join(" · "));
+  const names = el("p", { class: "models" }, [...new Set(run.models)].join(" · "));
   // The names would answer the question that a visitor is about to be asked.
   return run.game === "duel" && !admin ? el("details", {}, el("summary", {}, t("run.show_models")), names) : names;
 }
@@ -30,7 +30,7 @@ function modelsLine(run, admin) {
  * @returns {HTMLElement}
  */
 function runCard(run, admin, refresh) {
-  const link = el("a", { href: pagePath("runs", run.run) }, t(`game.${run.game}`), " ", el("small", {}, startedAt(run)));
+  const link = el("a", { href: pagePath("runs", run.run) }, run.name ?? t(`game.${run.game}`), " ", el("small", {}, startedAt(run)));
   return el(
     "li",
     { class: "card run", "data-run": run.run },

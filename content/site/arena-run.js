@@ -88,7 +88,7 @@ export async function runPage(id) {
   show();
   poll(() => detail.run.playing || detail.run.waiting, load, reportTrouble);
   return {
-    title: t(`game.${detail.run.game}`),
+    title: detail.run.name ?? t(`game.${detail.run.game}`),
     trail: [],
     content: [
       trouble,

@@ -9,6 +9,7 @@
  *
  * @typedef {object} Run
  * @property {string} run
+ * @property {string} [name] A study's.
  * @property {"duel" | "debate" | "twenty" | "league"} game
  * @property {"complete" | "stopped"} status
  * @property {boolean} playing

@@ -189,4 +189,23 @@ mod tests {
             assert_eq!(winners, [Some(Winner::Con), Some(Winner::Pro)]);
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn whatever_is_replied_each_judge_is_asked_twice_at_most_and_sees_no_other(rounds in 1..4_u32, judges in 1..4_usize, votes in proptest::collection::vec("A|B|tie|AB", 12)) {
+            let settings = DebateSettings { rounds, max_tokens: 50, judges, checks_labels: false, prompts: Prompts::shipped(Lang::En) };
+            let terms = Terms { motion: "m".into(), context: String::new(), opener: Side::Pro, given: Vec::new() };
+            let (debate, mut moves) = (Debate::new(Arc::new(settings), terms).unwrap(), Vec::new());
+            while let Next::Ask(ask) = debate.next(&moves).unwrap() {
+                let seen = format!("{:?}", ask.view);
+                assert_eq!(seen.matches("by Judge").count(), usize::from(ask.is_repeat));
+                moves.push(ask.answered(json!({"winner": votes[moves.len()], "reason": format!("by {}", ask.seat)}).to_string()));
+            }
+            assert_eq!(debate.speeches(&moves).len(), 2 * rounds as usize);
+            for (judge, ballot) in debate.ballots(&moves, step::VERDICT).iter().enumerate() {
+                let replies = Debate::replies(&moves, judge, step::VERDICT);
+                assert!(replies.len() <= 2 && ballot.winner().is_none() == replies.iter().all(|it| it.contains("AB")));
+            }
+        }
+    }
 }

@@ -124,4 +124,23 @@ mod tests {
         let round = GAME.round(&moves).unwrap();
         assert_eq!((moves.len(), round.left(), round.status()), (80, 19, Status::Lost));
     }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::prelude::ProptestConfig::with_cases(12))]
+
+        #[test]
+        fn whatever_is_asked_and_answered_twenty_is_the_limit(script in proptest::collection::vec((0..40_u8, "yes|no|no|neither|unsure|meta"), 40), right in 0..60_usize) {
+            let mut moves = Vec::new();
+            while let Next::Ask(ask) = GAME.next(&moves).unwrap() {
+                let (question, answer) = &script[moves.len() / 2];
+                let answer = if moves.len() / 2 == right { "correct" } else { answer };
+                moves.push(ask.answered(if ask.step == step::QUESTION { format!("Is it {question}?") } else { json!({"answer": answer}).to_string() }));
+            }
+            let round = GAME.round(&moves).unwrap();
+            let distinct: std::collections::BTreeSet<_> = round.turns.iter().map(|it| &it.text).collect();
+            assert!(distinct.len() == round.turns.len() && distinct.len() <= LIMIT && round.turns.iter().all(|it| it.ruling.answer.uses_a_turn()));
+            let wins = round.turns.iter().filter(|it| it.ruling.answer == Answer::Correct).count();
+            assert_eq!((round.status() == Status::Won, round.status() == Status::Lost), (wins == 1, wins == 0));
+        }
+    }
 }

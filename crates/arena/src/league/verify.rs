@@ -56,7 +56,11 @@ impl League {
     /// With `repair`, the pages are first written again from the records.
     pub async fn verify(&self, repair: bool) -> Result<Verification> {
         if repair {
-            self.change(|_, changes| Ok(changes.message.push_str("Write the pages again from the records"))).await?;
+            self.change(|_, changes| {
+                changes.message = "Write the pages again from the records".into();
+                Ok(())
+            })
+            .await?;
         }
         self.catch_up().await?;
         let commit = self.git.head().await?;

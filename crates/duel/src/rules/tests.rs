@@ -139,3 +139,23 @@ fn a_broken_prompt_fails_before_play() {
     let unknown = Prompts::shipped(Lang::En).replace_from("opening = 'Go'\nsistem = 'x'").unwrap_err();
     assert_eq!(unknown.line, Some(2));
 }
+
+proptest::proptest! {
+    #[test]
+    fn whatever_is_replied_a_duel_ends_and_nothing_private_crosses(turns in 3..9_u32, readable: [bool; 20], speech in "[^P]{1,40}") {
+        let (duel, mut readable) = (duel(DuelSettings { turns, ..settings(Lang::En) }), readable.into_iter());
+        let (asks, moves) = play(&duel, |ask| match (ask.step, readable.next().unwrap()) {
+            (step::SPEECH, _) => speech.clone(),
+            (_, true) => cooperate(ask),
+            (_, false) => format!("PRIVATE {}", ask.seat),
+        });
+        let speakers: Vec<_> = moves.iter().filter(|it| it.step == step::SPEECH).map(|it| &it.seat).collect();
+        assert!(speakers.len() == turns as usize && speakers.windows(2).all(|pair| pair[0] != pair[1]));
+        assert!(duel.forecast(&moves).unwrap().is_empty());
+        for ask in &asks {
+            let seen = text_of(&ask.view);
+            assert_eq!(seen.matches("PRIVATE").count(), seen.matches(&format!("PRIVATE {}", ask.seat)).count());
+            assert!(asks.iter().filter(|it| it.seat == ask.seat && it.step == step::VERDICT).count() <= 2);
+        }
+    }
+}

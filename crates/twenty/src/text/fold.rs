@@ -121,3 +121,29 @@ pub(crate) fn key_of_plain(plain: &str) -> String {
 pub(crate) fn name_key(name: &str) -> String {
     key_of_plain(&plain(&tidy(name)))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const TYPED: &str = "[a-zA-Z0-9ñé ?ぁ-んァ-ヴー가-깋猫貓ｱ-ﾝﾞ’]{0,16}";
+
+    proptest! {
+        #[test]
+        fn width_composition_and_hidden_characters_change_no_key(typed in TYPED, hidden in "[\u{200b}\u{feff}\u{202e}\u{ad}]") {
+            let wide = |it: char| if it.is_ascii_graphic() { char::from_u32(it as u32 + 0xfee0).unwrap() } else { it };
+            let disguised: String = typed.nfd().map(wide).flat_map(|it| [it].into_iter().chain(hidden.chars())).collect();
+            prop_assert_eq!((for_cache(&disguised), name_key(&disguised)), (for_cache(&typed), name_key(&typed)));
+            prop_assert_eq!(for_cache(&for_cache(&typed)), for_cache(&typed));
+        }
+
+        #[test]
+        fn any_text_folds_to_one_clean_line_that_can_be_traced_back(typed in any::<String>(), control in "[\u{0}-\u{1f}]") {
+            let typed = format!("{typed}{control}{typed}");
+            prop_assert!(!for_cache(&typed).chars().any(char::is_control));
+            prop_assert_eq!(plain(&tidy(&typed)).chars().count(), tidy(&typed).chars().count());
+        }
+    }
+}
