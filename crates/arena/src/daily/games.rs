@@ -1,5 +1,7 @@
 //! A game as its player may see it. The word is read only once the game is over.
 
+use std::time::{Duration, Instant};
+
 use dohyo_game::Lang;
 use dohyo_store::StoredGame;
 use dohyo_twenty::{Answer, LIMIT, Status, Turn};
@@ -12,6 +14,9 @@ use crate::{
     ids::random_id,
     twenty::{RevealedWord, stored},
 };
+
+const BUSY_DAY: u64 = 1000;
+const COUNT_AGAIN_AFTER: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct QuestionView {
@@ -112,7 +117,21 @@ impl Site {
         Ok(game.is_archive || is_late)
     }
 
+    /// Counting reads all of a day's games, so a busy day's count is shared for a while.
     pub(super) async fn everyone(&self, date: &str) -> Result<Everyone> {
+        let mut counted = self.counted.lock().await;
+        counted.retain(|_, (at, _)| at.elapsed() < COUNT_AGAIN_AFTER);
+        if let Some((_, everyone)) = counted.get(date) {
+            return Ok(everyone.clone());
+        }
+        let everyone = self.count_everyone(date).await?;
+        if everyone.players >= BUSY_DAY {
+            counted.insert(date.to_owned(), (Instant::now(), everyone.clone()));
+        }
+        Ok(everyone)
+    }
+
+    async fn count_everyone(&self, date: &str) -> Result<Everyone> {
         let mut everyone = Everyone { histogram: vec![0; LIMIT], ..Everyone::default() };
         for (status, used, count) in self.store().standings(date).await? {
             everyone.players += count as u64;

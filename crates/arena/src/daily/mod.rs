@@ -36,6 +36,8 @@ pub struct Site {
     pub arena: Arena,
     calendar: Calendar,
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    /// By date, with when it was counted.
+    counted: Arc<tokio::sync::Mutex<std::collections::HashMap<String, (std::time::Instant, games::Everyone)>>>,
 }
 
 impl Arena {
@@ -48,7 +50,12 @@ impl Arena {
                 &self.store.settled_value("first_day", zone.to_datetime(Timestamp::now()).date().to_string()).await?,
             )?,
         };
-        Ok(Site { arena: self.clone(), calendar: Calendar { zone, first_day }, clock: Arc::new(Timestamp::now) })
+        Ok(Site {
+            arena: self.clone(),
+            calendar: Calendar { zone, first_day },
+            clock: Arc::new(Timestamp::now),
+            counted: Arc::default(),
+        })
     }
 }
 
