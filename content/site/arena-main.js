@@ -6,12 +6,10 @@ import { matchPage } from "./arena-match.js";
 import { explain, showCitedTurn } from "./arena-parts.js";
 import { runPage } from "./arena-run.js";
 import { seatPage } from "./arena-seat.js";
+import { renderNav } from "./desk-nav.js";
 import { button, needsAdmin } from "./desk-parts.js";
 import { byId, el, fill } from "./dom.js";
-import { lang, LANGUAGES, loadLanguage, preferredLanguage, t } from "./i18n.js";
-import { icon } from "./icons.js";
-import { remember } from "./storage.js";
-import { isDark, toggleTheme } from "./theme.js";
+import { loadLanguage, preferredLanguage, t } from "./i18n.js";
 
 /** @typedef {import("./arena-types.js").Page} Page */
 
@@ -29,32 +27,6 @@ const ROUTES = [
   [/^\/arena\/league\/([^/]+)/, leagueMatchPage],
   [/^\/arena\/league/, leaguePage],
 ];
-
-/** @returns {void} */
-function renderNav() {
-  const other = lang === "ja" ? "en" : "ja";
-  const switchLanguage = () => {
-    remember("lang", other);
-    location.reload();
-  };
-  const theme = el("button", { id: "theme", class: "icon-button", "aria-label": t("nav.dark"), title: t("nav.dark") }, icon("theme"));
-  theme.ariaPressed = String(isDark());
-  theme.addEventListener("click", () => {
-    toggleTheme();
-    theme.ariaPressed = String(isDark());
-  });
-  fill(
-    byId("nav"),
-    el("a", { class: "icon-button", href: "/account" }, icon("account"), el("span", { class: "nav-label" }, t("nav.account"))),
-    el(
-      "button",
-      { id: "language", class: "icon-button", lang: other, onclick: switchLanguage },
-      icon("language"),
-      el("span", { class: "nav-label" }, LANGUAGES[other]),
-    ),
-    theme,
-  );
-}
 
 /**
  * @param {unknown} error

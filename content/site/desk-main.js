@@ -2,16 +2,14 @@ import { aliasesTab } from "./desk-aliases.js";
 import { cacheTab } from "./desk-cache.js";
 import { disputesTab } from "./desk-disputes.js";
 import { figuresTab } from "./desk-figures.js";
+import { renderNav } from "./desk-nav.js";
 import { button, explain, needsAdmin } from "./desk-parts.js";
 import { rulesTab } from "./desk-rules.js";
 import { scheduleTab } from "./desk-schedule.js";
 import { wordsTab } from "./desk-words.js";
 import { byId, el, fill, svg } from "./dom.js";
-import { lang, LANGUAGES, loadLanguage, preferredLanguage, t } from "./i18n.js";
-import { icon } from "./icons.js";
+import { loadLanguage, preferredLanguage, t } from "./i18n.js";
 import { loadSite, site } from "./site.js";
-import { remember } from "./storage.js";
-import { isDark, toggleTheme } from "./theme.js";
 
 const RETRY_MS = 3000;
 /** A ring and its two starting lines. */
@@ -34,30 +32,8 @@ let visit = 0;
 
 /** @returns {void} */
 function renderFrame() {
-  const other = lang === "ja" ? "en" : "ja";
-  const switchLanguage = () => {
-    remember("lang", other);
-    location.reload();
-  };
-  const theme = el("button", { id: "theme", class: "icon-button", "aria-label": t("nav.dark"), title: t("nav.dark") }, icon("theme"));
-  theme.ariaPressed = String(isDark());
-  theme.addEventListener("click", () => {
-    toggleTheme();
-    theme.ariaPressed = String(isDark());
-  });
   const ring = svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ARENA_ICON }));
-  fill(
-    byId("nav"),
-    el("a", { id: "arena", class: "icon-button", href: "/arena" }, ring, el("span", { class: "nav-label" }, t("desk.arena"))),
-    el("a", { class: "icon-button", href: "/account" }, icon("account"), el("span", { class: "nav-label" }, t("nav.account"))),
-    el(
-      "button",
-      { id: "language", class: "icon-button", lang: other, onclick: switchLanguage },
-      icon("language"),
-      el("span", { class: "nav-label" }, LANGUAGES[other]),
-    ),
-    theme,
-  );
+  renderNav(el("a", { id: "arena", class: "icon-button", href: "/arena" }, ring, el("span", { class: "nav-label" }, t("desk.arena"))));
 
   const links = Array.from(Object.keys(TABS), (name) => el("a", { id: `tab-${name}`, href: `#${name}` }, t(`tab.${name}`)));
   const page = el(
