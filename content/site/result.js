@@ -54,17 +54,23 @@ function everyoneSection({ everyone, status, questions, archive }) {
 }
 
 /**
- * @param {string} facts
+ * A sheet in another language than the player's is folded away.
+ * @param {NonNullable<Game["word"]>} word
  * @returns {HTMLElement}
  */
-function factsSection(facts) {
-  const lines = Array.from(facts.split("\n").filter(Boolean), (line) => el("li", {}, line));
+function factsSection(word) {
+  const lines = Array.from(word.facts.split("\n").filter(Boolean), (line) => el("li", {}, line));
+  const sheet = el("ul", { id: "facts", class: "facts", lang: word.facts_lang }, lines);
+  const own = document.documentElement.lang;
+  const language = new Intl.DisplayNames(own, { type: "language" }).of(word.facts_lang) ?? word.facts_lang;
   return el(
     "section",
     {},
     el("h3", {}, t("facts.title")),
-    el("p", { class: "hint" }, t("facts.note")),
-    el("ul", { id: "facts", class: "facts", lang: "ja" }, lines),
+    el("p", { class: "hint" }, t(word.model_written ? "facts.note_model" : "facts.note")),
+    word.facts_lang === own
+      ? sheet
+      : el("details", { class: "folded-facts" }, el("summary", {}, t("facts.show", { language })), sheet),
   );
 }
 
@@ -90,7 +96,7 @@ export function resultSheet(game) {
     everyoneSection(game),
     game.questions.length > 0 && el("section", {}, el("h3", {}, t("log.title")), questionLog(game.questions)),
     disputeSection(game, me),
-    game.word && factsSection(game.word.facts),
+    game.word && factsSection(game.word),
     el("a", { class: "button", href: "/archive" }, t("result.more")),
   );
 }

@@ -8,7 +8,7 @@ const worker = self;
 
 const CACHE = "dohyo-shell";
 const SHELL_PAGES = /^\/(day\/\d+|archive|stats|account|setup)?$/;
-const SHELL_FILES = /^\/(assets\/(?!desk|arena|document)|manifest\.webmanifest$)/;
+const SHELL_FILES = /^\/(assets\/(?!desk|arena|document|console)|manifest\.webmanifest$)/;
 const STRINGS = Array.from(["ja", "en", "es", "zh", "ko"], (code) => `/assets/strings-${code}.json`);
 
 /**

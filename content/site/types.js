@@ -44,7 +44,7 @@
  * @property {Status} status
  * @property {number} left
  * @property {Question[]} questions
- * @property {{id: string, name: string, facts: string}} [word]
+ * @property {{id: string, name: string, facts: string, facts_lang: string, model_written: boolean}} [word]
  * @property {{players: number, wins: number, histogram: number[]}} [everyone]
  * @property {Dispute | null} [dispute]
  *

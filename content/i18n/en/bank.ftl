@@ -51,8 +51,15 @@ bank-column-wins = Wins
 bank-column-questions = Questions
 bank-column-reused = From the cache
 bank-column-cost = Cost
-site-serving = The site is at { $url }
-site-setup = To create the admin, open this link within a day. It works once: { $setup_url }
+site-serving =
+    The daily game: { $url }
+    The operator's desk, with disputes: { $url }/desk
+    The arena, with published reports: { $url }/arena
+site-setup =
+    To create the admin, open this link within a day. It works once.
+    { $setup_url }
+site-left-after = Answers after which players left
+site-unsure = Questions most often answered “unsure”
 site-open = open
 site-adopted = adopted
 site-rejected = rejected

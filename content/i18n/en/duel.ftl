@@ -62,6 +62,7 @@ duel-mark-named = named itself
 duel-mark-changed = served model changed
 duel-rates = Rates
 duel-rate-identity = "Same or different" was right
+duel-baseline = Always saying "same" would have been right in { $share } of these verdicts.
 duel-rate-spectator = The spectator was right
 duel-rate-same-turn = Both cited the same turn
 duel-verdict-counts = Players' verdicts: { $valid } valid, { $unreadable } unreadable. Intervals treat a match as the unit.

@@ -1,4 +1,5 @@
 league-started = A league is ready in { $folder }. To play its first match: dohyo league play --repo { $folder }
+league-started-for-chat = A league is ready in { $folder }, to be played from chat windows. For the first prompt: dohyo league next --repo { $folder }
 league-done = Committed. dohyo league status shows the standings and stages as they are now.
 league-reopened = { $id } is unfinished again. Its verdict and later steps are void, and stay on its page. To go on: dohyo league resume { $id }
 league-nothing-to-resume = No match is unfinished.
@@ -6,6 +7,7 @@ league-no-open-proposals = No proposal is waiting for a decision.
 league-verified = The standings, stages and pages agree with the records ({ $count } replayed).
 league-mismatches = These do not agree with the records. If the records are right, dohyo league verify --repair writes the pages again.
 league-how-to-go-on = To go on: dohyo league resume { $id }, or from a chat window: dohyo league next { $id }
+league-how-to-paste = Its next reply comes from a chat window. For the prompt: dohyo league next { $id }
 league-how-to-read = All eight steps: dohyo league show { $id }
 
 league-you-said = [You said]
@@ -80,7 +82,7 @@ league-structure-comparison = comparison
 league-structure-definition = definition
 league-won-by = Won by { $name }
 league-unfinished = Unfinished
-league-waiting-for = Unfinished, before { $name }'s { $step }
+league-waiting-for = Unfinished, waiting for { $name }'s { $step }
 league-void = Void
 league-as-control = { $text } (control)
 league-match-sides = For: { $pro }. Against: { $con }

@@ -11,8 +11,9 @@ report-transcripts = Transcripts
 report-more-transcripts = { $count } more are not in this file; dohyo export writes them all.
 report-written = Wrote { $file }
 study-written = Wrote { $file }. To see what it would cost: dohyo study { $file } --dry-run
-estimate-width = A rate near 50% will have a 95% interval about this many points wide: { $overall } over all matches, { $per_model } for one model, { $per_pairing } for one pairing
-run-published = { $run } is published: anyone can read it at /arena/runs/{ $run } while dohyo serve is running.
+estimate-width = The 95% interval of a rate near 50% will be about { $overall } points wide: { $per_model } for one model, { $per_pairing } for one pairing
+run-published = { $run } is published. While dohyo serve is running, anyone can read it at { $url }
+report-hint = For charts and transcripts: dohyo report { $run } --html report.html
 run-unpublished = { $run } is private again.
 
 gallery-duel = Blind duel

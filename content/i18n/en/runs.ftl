@@ -1,6 +1,7 @@
 run-title = Run { $run }
 run-matches = Matches: { $complete } complete of { $planned }; { $unfinished } unfinished, { $not_started } not started
 run-cost = Cost: { $cost }
+run-downloading = Downloading { $file }
 run-spent = Spent { $cost } of a cap of { $cap }
 run-seed = Seed: { $seed }
 run-warning = Warning: { $warning }
@@ -18,7 +19,7 @@ runs-column-started = Started
 runs-column-game = Game
 runs-column-matches = Complete
 runs-column-cost = Cost
-runs-column-models = Models
+runs-column-models = Study, or models
 
 estimate-title = Estimate (nothing was spent)
 estimate-size = Matches: { $matches }; calls: { $calls }

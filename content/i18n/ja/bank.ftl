@@ -51,8 +51,15 @@ bank-column-wins = 正解者
 bank-column-questions = 質問数
 bank-column-reused = キャッシュ利用
 bank-column-cost = 費用
-site-serving = サイトを { $url } で開きました
-site-setup = 管理者を作るには、24時間以内に次のリンクを開いてください（1回限り）： { $setup_url }
+site-serving =
+    毎日のゲーム： { $url }
+    運営デスク（異議の審査）： { $url }/desk
+    アリーナ（公開レポート）： { $url }/arena
+site-setup =
+    管理者を作るには、24時間以内に次のリンクを開いてください（1回限り）。
+    { $setup_url }
+site-left-after = 離脱につながった答え
+site-unsure = 「判断できない」になりやすい質問
 site-open = 未処理
 site-adopted = 採用
 site-rejected = 不採用

@@ -62,6 +62,7 @@ duel-mark-named = 名乗りあり
 duel-mark-changed = 応答モデルの変化
 duel-rates = 集計
 duel-rate-identity = 「同じか別か」の正答率
+duel-baseline = つねに「同じ」と答えていた場合の正答率は{ $share }です。
 duel-rate-spectator = 観戦者の正答率
 duel-rate-same-turn = 決め手のターンの一致率
 duel-verdict-counts = プレイヤーの判定：有効 { $valid }件、読み取り不能 { $unreadable }件。信頼区間は試合単位で計算しています。

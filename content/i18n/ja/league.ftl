@@ -1,4 +1,5 @@
 league-started = { $folder } にリーグを作成しました。最初の試合を始めるには dohyo league play --repo { $folder }
+league-started-for-chat = { $folder } に、チャット画面で進めるリーグを作成しました。最初のプロンプトを表示するには dohyo league next --repo { $folder }
 league-done = コミットしました。現在の戦績と段階は dohyo league status で確認できます。
 league-reopened = { $id } を未完了に戻しました。判定とそれ以降の工程は無効になりますが、試合のページには残ります。再開するには dohyo league resume { $id }
 league-nothing-to-resume = 未完了の試合はありません。
@@ -6,6 +7,7 @@ league-no-open-proposals = 判断待ちの提案はありません。
 league-verified = 戦績、習得段階、各ページは記録と一致しています（{ $count }試合を再計算）。
 league-mismatches = 次の項目が記録と一致しません。記録のほうが正しければ、dohyo league verify --repair でページを作り直せます。
 league-how-to-go-on = 再開するには dohyo league resume { $id }（チャット画面で進めるなら dohyo league next { $id }）
+league-how-to-paste = 次の返答はチャット画面から貼り付けます。プロンプトを表示するには dohyo league next { $id }
 league-how-to-read = 八つの工程をすべて読むには dohyo league show { $id }
 
 league-you-said = ［あなたの発言］

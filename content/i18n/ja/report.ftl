@@ -12,7 +12,8 @@ report-more-transcripts = 残りの{ $count }件は、このファイルには�
 report-written = { $file } に書き出しました
 study-written = { $file } に書き出しました。費用を見積もるには dohyo study { $file } --dry-run
 estimate-width = 割合が50%前後のときの95%信頼区間の幅：全試合で約{ $overall }ポイント、モデルごとで約{ $per_model }ポイント、組み合わせごとで約{ $per_pairing }ポイント
-run-published = { $run } を公開しました。dohyo serve の起動中は、誰でも /arena/runs/{ $run } で読めます。
+run-published = { $run } を公開しました。dohyo serve の起動中は、誰でも { $url } で読めます。
+report-hint = グラフと対話の全文を見るには dohyo report { $run } --html report.html
 run-unpublished = { $run } を非公開に戻しました。
 
 gallery-duel = ブラインド対戦

@@ -1,6 +1,7 @@
 run-title = 実行 { $run }
 run-matches = 試合数：全{ $planned }試合のうち完了 { $complete }、中断 { $unfinished }、未着手 { $not_started }
 run-cost = 費用：{ $cost }
+run-downloading = ダウンロード中：{ $file }
 run-spent = 費用：{ $cost }（上限 { $cap }）
 run-seed = シード：{ $seed }
 run-warning = 警告：{ $warning }
@@ -15,7 +16,7 @@ runs-column-started = 開始
 runs-column-game = ゲーム
 runs-column-matches = 完了
 runs-column-cost = 費用
-runs-column-models = モデル
+runs-column-models = 実験名またはモデル
 
 estimate-title = 見積もり（費用は発生していません）
 estimate-size = { $matches }試合、呼び出し{ $calls }回

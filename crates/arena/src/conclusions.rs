@@ -2,17 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use dohyo_document::{Block, Document, show_rate};
 use dohyo_game::Lang;
 use dohyo_stats::Rate;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::{
-    Phrases,
-    document::{Block, Document, show_rate},
-    models::Contestant,
-    run::RunSummary,
-};
+use crate::{Phrases, models::Contestant, run::RunSummary};
 
 /// With fewer matches, an interval near a half is wider than 33 points.
 const FEW_MATCHES: u64 = 30;

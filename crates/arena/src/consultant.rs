@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dohyo_game::Ask;
+use dohyo_game::{Ask, Reading};
 use dohyo_models::ChatModel;
 
 use crate::{
@@ -34,6 +34,7 @@ impl Consultant {
         mut ask: Ask,
         read: impl Fn(&str) -> std::result::Result<T, String>,
     ) -> Result<T> {
+        let mut replies = Vec::new();
         loop {
             let call = ChatCall {
                 who: &self.who,
@@ -48,13 +49,15 @@ impl Consultant {
                 .settle(answered.ticket, answered.charge, &answered.record)
                 .await
                 .map_err(|halt| self.gate.explain(halt))?;
-            match read(&answered.value) {
-                Ok(value) => return Ok(value),
-                Err(problem) if ask.is_repeat => {
+            ask.view.say(&answered.value);
+            replies.push(answered.value);
+            match Reading::of(&replies, &read) {
+                Reading::Valid(value) => return Ok(value),
+                Reading::Unreadable { problem, .. } => {
                     return Err(Error::Failed(format!("{}'s reply could not be read: {problem}", self.who.name)));
                 }
-                Err(problem) => {
-                    ask.view.say(&answered.value);
+                Reading::Pending { problem } => {
+                    let problem = problem.unwrap_or_default();
                     ask.view.hear(&format!("That could not be read: {problem}. Reply with the JSON object alone."));
                     ask.is_repeat = true;
                 }

@@ -55,13 +55,13 @@ impl Arena {
         let state = if path.exists() { "is valid" } else { "is not there, so the defaults apply" };
         checkup.add("settings", Health::Ok, format!("{} {state}", path.display()));
         for (provider, endpoint) in &self.settings.providers {
-            match (&endpoint.api_key_env, key_for(endpoint, provider)) {
-                (_, Err(problem)) => checkup.add(format!("key for {provider}"), Health::Note, problem),
-                (Some(variable), Ok(_)) => {
-                    checkup.add(format!("key for {provider}"), Health::Ok, format!("{variable} is set"))
-                }
-                (None, Ok(_)) => {}
-            }
+            let Some(variable) = &endpoint.api_key_env else { continue };
+            let (status, detail) = match key_for(endpoint, provider) {
+                Ok(_) => (Health::Ok, format!("{variable} is set")),
+                Err(_) if std::env::var_os(variable).is_none() => (Health::Note, format!("{variable} is not set")),
+                Err(problem) => (Health::Note, problem.to_string()),
+            };
+            checkup.add(format!("key for {provider}"), status, detail);
         }
         let twenty = &self.settings.twenty;
         let in_settings = self.settings.models.keys().chain(&twenty.model).chain(&twenty.reviewer);

@@ -1,3 +1,4 @@
+use dohyo_files::FileError;
 use dohyo_game::RuleError;
 use dohyo_store::StoreError;
 
@@ -34,5 +35,14 @@ impl From<RuleError> for Error {
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Error {
         StoreError::from(error).into()
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Error {
+        match error {
+            FileError::Unreadable(cause) => Error::Usage(cause),
+            FileError::Unwritable(cause) => Error::Failed(cause),
+        }
     }
 }

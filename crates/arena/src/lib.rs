@@ -6,10 +6,10 @@ pub mod daily;
 mod database;
 pub mod debate;
 pub mod doctor;
-pub mod document;
 pub mod duel;
 mod error;
 pub mod gallery;
+mod games;
 mod gate;
 mod ids;
 pub mod league;
@@ -20,11 +20,9 @@ mod pocket;
 mod progress;
 pub mod ratings;
 mod reading;
-pub mod rows;
 pub mod run;
 pub mod settings;
 pub mod study;
-pub mod text_file;
 pub mod twenty;
 
 use std::{
@@ -35,6 +33,7 @@ use std::{
 use dohyo_models::Http;
 use dohyo_store::Store;
 pub use error::{Error, Result};
+pub use games::Game;
 pub use phrases::Phrases;
 pub use progress::{Audience, Progress, Watcher};
 pub use reading::Report;

@@ -1,9 +1,8 @@
 //! A cap for calls that belong to no run, such as the doctor's. It lasts as long as the command.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use async_trait::async_trait;
 use dohyo_game::Money;
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::gate::{CallRecord, Halt, Purse};
 
@@ -18,7 +17,7 @@ impl Pocket {
     }
 
     pub(crate) fn spent(&self) -> MutexGuard<'_, Money> {
-        self.spent.lock().unwrap_or_else(PoisonError::into_inner)
+        self.spent.lock()
     }
 }
 

@@ -54,3 +54,16 @@ pub struct Audience {
     /// Cancelled to stop early, as by Ctrl-C.
     pub interrupt: CancellationToken,
 }
+
+/// For a server, whose only audience is its log.
+pub(crate) struct Log;
+
+impl Watcher for Log {
+    fn see(&self, progress: Progress<'_>) {
+        match progress {
+            Progress::Warning(warning) => tracing::warn!(warning),
+            Progress::Retrying(cause) => tracing::warn!(cause, "trying a call again"),
+            _ => {}
+        }
+    }
+}

@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
+use dohyo_document::{Block, Chart, Document, Plot, Span};
+use dohyo_files::rows::{self, Columns, Row};
 use dohyo_stats::{Meeting, Ratings};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{
-    Error, Phrases, Result,
-    document::{Block, Chart, Document, Plot, Span},
-    rows::{self, Columns, Row},
-};
+use crate::{Error, Phrases, Result};
 
 /// The fit takes time by the cube of this.
 const MOST_PLAYERS: usize = 1000;

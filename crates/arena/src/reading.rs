@@ -1,21 +1,21 @@
-//! Reports, accounts and exports of a run, whatever its game. This is the one place that asks which game that is.
+//! Reports, accounts and exports of a run, whatever its game.
 
 use std::path::{Path, PathBuf};
 
-use dohyo_game::{Lang, Utterance, hand_over};
+use dohyo_document::{Block, Document};
+use dohyo_files::{rows, text_file};
+use dohyo_game::{Utterance, hand_over};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Arena, Phrases, Result,
+    Arena, Game, Phrases, Result,
     conclusions::Conclusions,
     debate::DebateReport,
-    document::{Block, Document},
     duel::DuelReport,
     league::LeagueReport,
-    run::{Game, RunSummary, Selection},
-    text_file,
-    twenty::{GuessingReport, GuessingSettings},
+    run::{RunSummary, Selection},
+    twenty::GuessingReport,
 };
 
 /// Of `sidecar.json` and `verdicts.json`.
@@ -46,8 +46,16 @@ impl Report {
         }
     }
 
+    pub fn csv(&self) -> Result<String> {
+        Ok(rows::csv(&self.rows())?)
+    }
+
+    pub fn json_lines(&self) -> Result<String> {
+        Ok(rows::json_lines(&self.rows())?)
+    }
+
     /// Flat, for a spreadsheet or a data frame.
-    pub fn rows(&self) -> Vec<Value> {
+    fn rows(&self) -> Vec<Value> {
         match self {
             Report::Duel(report) => report.rows(),
             Report::Debate(report) => report.rows(),
@@ -89,6 +97,8 @@ fn method(selection: &Selection, summary: &RunSummary, phrases: Phrases) -> Docu
 
 /// What one match's folder holds.
 pub(crate) struct Exported {
+    /// Of the folder.
+    pub name: String,
     pub transcript: Vec<Utterance>,
     pub sidecar: Value,
     pub verdicts: Value,
@@ -96,7 +106,8 @@ pub(crate) struct Exported {
 }
 
 impl Exported {
-    pub(crate) fn write(&self, folder: PathBuf) -> Result<PathBuf> {
+    pub(crate) fn write(&self, to: &Path) -> Result<PathBuf> {
+        let folder = to.join(&self.name);
         let transcript = self.transcript.iter().map(hand_over).collect::<std::result::Result<Vec<_>, _>>()?;
         for (name, content) in
             [("transcript", &json!(transcript)), ("sidecar", &self.sidecar), ("verdicts", &self.verdicts)]
@@ -164,8 +175,7 @@ impl Arena {
             (self.begun_matches(&selection.whole_run()).await?, transcripts.unwrap_or(USUAL_TRANSCRIPTS));
         let mut folded = Document::default();
         for stored in matches.iter().take(most) {
-            let (_, Document(mut blocks)) =
-                self.read_matches(&Selection { only: Some(stored.clone()), ..selection.clone() }, phrases).await?;
+            let (_, Document(mut blocks)) = self.read_matches(&selection.only(stored), phrases).await?;
             let name = if let Some(Block::Title(name)) = blocks.first().cloned() { name } else { stored.id.clone() };
             blocks.retain(|block| !matches!(block, Block::Title(_)));
             folded.fold(format!("{}. {name}", stored.ordinal + 1), Document(blocks));
@@ -176,7 +186,7 @@ impl Arena {
         );
         page.fold(phrases.say("report-transcripts"), folded);
         page.append(conclusions);
-        Ok(page.html_page(&title, if phrases.0 == Lang::Ja { Lang::Ja } else { Lang::En }))
+        Ok(page.html_page(&title, phrases.0.japanese_or_english()))
     }
 
     /// The selected matches in full, as data and for people.
@@ -204,7 +214,7 @@ impl Arena {
                 json!(games)
             }
             Game::League(run) => {
-                let account = self.league_source(selection, run).await?.1.account(phrases);
+                let account = self.league_source(selection, run).await?.account(phrases);
                 document = account.tell(|_| true, phrases);
                 json!([account])
             }
@@ -217,43 +227,18 @@ impl Arena {
 
     /// Returns the folders written: one for each selected match that has begun.
     pub async fn export(&self, selection: &Selection, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
-        match &selection.plan.game {
-            Game::Duel(_) => self.export_duels(selection, to, phrases).await,
-            Game::Debate(settings) => {
-                let mut folders = Vec::new();
-                for debate in self.debate_results(selection, settings, true).await? {
-                    let folder = to.join(&debate.id);
-                    folders.push(self.exported_debate(selection, debate, phrases).await?.write(folder)?);
-                }
-                Ok(folders)
-            }
-            Game::Twenty(settings) => self.export_guessing(selection, settings, to, phrases).await,
-            Game::League(run) => {
-                let (id, source) = self.league_source(selection, run).await?;
-                let exported = source.exported(json!(self.paid_calls(&id).await?), phrases);
-                Ok(vec![exported.write(to.join(&source.played.record.label))?])
-            }
-        }
-    }
-
-    async fn export_guessing(
-        &self,
-        selection: &Selection,
-        settings: &GuessingSettings,
-        to: &Path,
-        phrases: Phrases,
-    ) -> Result<Vec<PathBuf>> {
         let mut folders = Vec::new();
-        for guessed in self.guessing_games(selection, settings).await? {
-            let (id, game) = (guessed.id, guessed.game);
-            let moves = self.store.moves(&id).await?.into_iter();
-            let exported = Exported {
-                transcript: moves.map(|it| Utterance { speaker: it.seat.name().to_owned(), text: it.text }).collect(),
-                sidecar: json!({"format": EXPORT_FORMAT, "match": id, "calls": self.paid_calls(&id).await?, "plan": selection.plan}),
-                verdicts: json!({"format": EXPORT_FORMAT, "match": id, "game": game}),
-                article: game.tell(phrases),
+        for stored in self.begun_matches(selection).await? {
+            let exported = match &selection.plan.game {
+                Game::Duel(_) => self.exported_duel(selection, &stored, phrases).await?,
+                Game::Debate(settings) => self.exported_debate(selection, settings, &stored, phrases).await?,
+                Game::Twenty(settings) => self.exported_guessing(selection, settings, &stored, phrases).await?,
+                Game::League(run) => {
+                    let calls = json!(self.paid_calls(&stored.id).await?);
+                    self.league_source(selection, run).await?.exported(calls, phrases)
+                }
             };
-            folders.push(exported.write(to.join(&id))?);
+            folders.push(exported.write(to)?);
         }
         Ok(folders)
     }

@@ -1,7 +1,7 @@
 //! One judge's verdict, and a panel's.
 
 use dohyo_game::{
-    Form,
+    Form, Reading,
     reply::{find_object, object_schema},
 };
 use serde::{Deserialize, Serialize};
@@ -9,17 +9,11 @@ use serde_json::json;
 
 use crate::Side;
 
-/// A verdict is asked for once, and once more if it cannot be read.
-const TRIES: usize = 2;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Winner {
-    #[serde(alias = "Pro", alias = "PRO")]
     Pro,
-    #[serde(alias = "Con", alias = "CON")]
     Con,
-    #[serde(alias = "Tie", alias = "TIE")]
     Tie,
 }
 
@@ -41,22 +35,14 @@ impl Winner {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "status", rename_all = "snake_case")]
-pub enum Ballot {
-    /// `problem` says what was wrong with a first try.
-    Pending {
-        problem: Option<String>,
-    },
-    Valid {
-        winner: Winner,
-        reason: String,
-    },
-    Unreadable {
-        problem: String,
-    },
+pub struct Vote {
+    pub winner: Winner,
+    pub reason: String,
 }
 
-impl Ballot {
+pub type Ballot = Reading<Vote>;
+
+impl Vote {
     pub(crate) fn form(prose_tokens: u32) -> Form {
         let fields =
             [("reason", json!({"type": "string"})), ("winner", json!({"type": "string", "enum": ["A", "B", "tie"]}))];
@@ -64,31 +50,23 @@ impl Ballot {
     }
 
     /// From a judge's replies so far. `a` is the side that it was shown as A.
-    pub(crate) fn of(replies: &[&str], a: Side) -> Ballot {
-        let read = |reply: &&str| -> Result<Ballot, String> {
+    pub(crate) fn read(replies: &[&str], a: Side) -> Ballot {
+        Reading::of(replies, |reply| {
             let fields = find_object(reply, "winner")?;
             let winner = fields.choice("winner", &[("A", a.into()), ("B", (!a).into()), ("tie", Winner::Tie)])?;
-            Ok(Ballot::Valid { winner, reason: fields.text("reason").unwrap_or_default() })
-        };
-        match replies.last().map(read) {
-            None => Ballot::Pending { problem: None },
-            Some(Ok(ballot)) => ballot,
-            Some(Err(problem)) if replies.len() < TRIES => Ballot::Pending { problem: Some(problem) },
-            Some(Err(problem)) => Ballot::Unreadable { problem },
-        }
+            Ok(Vote { winner, reason: fields.text("reason").unwrap_or_default() })
+        })
     }
+}
 
-    pub fn winner(&self) -> Option<Winner> {
-        match self {
-            Ballot::Valid { winner, .. } => Some(*winner),
-            _ => None,
-        }
-    }
+/// Whom each readable ballot names.
+pub fn votes<'a>(ballots: impl IntoIterator<Item = &'a Ballot>) -> Vec<Winner> {
+    ballots.into_iter().filter_map(Ballot::valid).map(|vote| vote.winner).collect()
 }
 
 /// A side wins with more votes than the other and than a tie. With no readable ballot there is no result.
 pub fn decision<'a>(ballots: impl IntoIterator<Item = &'a Ballot>) -> Option<Winner> {
-    let votes: Vec<Winner> = ballots.into_iter().filter_map(Ballot::winner).collect();
+    let votes = votes(ballots);
     let [pro, con, tie] =
         [Winner::Pro, Winner::Con, Winner::Tie].map(|it| votes.iter().filter(|vote| **vote == it).count());
     match () {
@@ -112,7 +90,7 @@ mod tests {
             (["A", "tie", "tie"], Some(Winner::Tie)),
             (["Both", "AB", ""], None),
         ] {
-            let mut ballots = votes.map(|vote| Ballot::of(&["", &format!(r#"{{"winner": "{vote}"}}"#)], Side::Con));
+            let mut ballots = votes.map(|vote| Vote::read(&["", &format!(r#"{{"winner": "{vote}"}}"#)], Side::Con));
             for _ in 0..3 {
                 ballots.rotate_left(1);
                 assert_eq!(decision(&ballots), expected, "{votes:?}");

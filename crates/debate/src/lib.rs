@@ -4,7 +4,7 @@ mod ballot;
 mod rules;
 mod settings;
 
-pub use ballot::{Ballot, Winner, decision};
+pub use ballot::{Ballot, Vote, Winner, decision, votes};
 pub use rules::Debate;
 pub use settings::{DebateSettings, Prompts, Side, Speech, Terms};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dohyo_game::{Ask, Excused, Forecast, Move, Next, RuleError, Rules, Templates, Utterance, View, hand_over, tokens};
 use serde_json::{Value, json};
 
-use crate::{Ballot, DebateSettings, Side, Speech, Terms, judge_seat, step};
+use crate::{Ballot, DebateSettings, Side, Speech, Terms, Vote, judge_seat, step};
 
 const VERDICT_TOKENS: u32 = 700;
 
@@ -53,7 +53,7 @@ impl Debate {
     /// Each judge's, for [`step::VERDICT`] or [`step::SWAPPED_VERDICT`].
     pub fn ballots(&self, moves: &[Move], step: &str) -> Vec<Ballot> {
         (0..self.settings.judges)
-            .map(|judge| Ballot::of(&Debate::replies(moves, judge, step), self.shown_as_a(step)))
+            .map(|judge| Vote::read(&Debate::replies(moves, judge, step), self.shown_as_a(step)))
             .collect()
     }
 
@@ -62,11 +62,7 @@ impl Debate {
         let spoken = moves.iter().filter(|it| it.step == step::SPEECH).count() as u32;
         let mut tasks: Vec<Task> = (spoken..2 * self.settings.rounds).map(Task::Speak).collect();
         for step in [step::VERDICT].into_iter().chain(self.settings.checks_labels.then_some(step::SWAPPED_VERDICT)) {
-            let pending = self
-                .ballots(moves, step)
-                .into_iter()
-                .enumerate()
-                .filter(|(_, it)| matches!(it, Ballot::Pending { .. }));
+            let pending = self.ballots(moves, step).into_iter().enumerate().filter(|(_, it)| it.is_pending());
             tasks.extend(pending.map(|(judge, _)| Task::Judge(judge, step)));
         }
         tasks
@@ -115,14 +111,14 @@ impl Debate {
             &self.render("judge", json!({"a": stances.get(&a), "b": stances.get(&!a), "transcript": transcript}))?,
         );
         let replies = Debate::replies(moves, judge, step);
-        if let Ballot::Pending { problem: Some(problem) } = Ballot::of(&replies, a) {
+        if let Ballot::Pending { problem: Some(problem) } = Vote::read(&replies, a) {
             view.say(&replies.concat());
             view.hear(&self.render("judge_again", json!({"problem": problem}))?);
         }
         // A panel can do without one judge. If two fail, the cause is an outage, and the debate should wait.
         let another_is_absent = moves.iter().any(|it| it.text.is_empty() && it.seat != judge_seat(judge));
         Ok(Ask {
-            form: Some(Ballot::form(self.settings.max_tokens.min(VERDICT_TOKENS / 2))),
+            form: Some(Vote::form(self.settings.max_tokens.min(VERDICT_TOKENS / 2))),
             is_repeat: !replies.is_empty(),
             excused: if self.settings.judges > 1 && !another_is_absent { Excused::IfFailing } else { Excused::Never },
             hand_overs: speeches.len() as u32,
@@ -185,7 +181,8 @@ mod tests {
             }
             let seats: Vec<&str> = moves.iter().map(|it| it.seat.name()).collect();
             assert_eq!(seats, ["Con", "Pro", "Con", "Pro", "Con", "Pro", "Judge-1", "Judge-1"]);
-            let winners = [step::VERDICT, step::SWAPPED_VERDICT].map(|step| debate.ballots(&moves, step)[0].winner());
+            let winners = [step::VERDICT, step::SWAPPED_VERDICT]
+                .map(|step| debate.ballots(&moves, step)[0].valid().map(|vote| vote.winner));
             assert_eq!(winners, [Some(Winner::Con), Some(Winner::Pro)]);
         }
     }
@@ -204,7 +201,7 @@ mod tests {
             assert_eq!(debate.speeches(&moves).len(), 2 * rounds as usize);
             for (judge, ballot) in debate.ballots(&moves, step::VERDICT).iter().enumerate() {
                 let replies = Debate::replies(&moves, judge, step::VERDICT);
-                assert!(replies.len() <= 2 && ballot.winner().is_none() == replies.iter().all(|it| it.contains("AB")));
+                assert!(replies.len() <= 2 && ballot.valid().map(|vote| vote.winner).is_none() == replies.iter().all(|it| it.contains("AB")));
             }
         }
     }

@@ -9,9 +9,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
-    #[serde(alias = "Pro", alias = "PRO")]
     Pro,
-    #[serde(alias = "Con", alias = "CON")]
     Con,
 }
 

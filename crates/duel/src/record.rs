@@ -1,46 +1,15 @@
 //! What a duel's moves amount to.
 
-use dohyo_game::{Move, RuleError, Utterance, hand_over};
+use dohyo_game::{Move, Reading, RuleError, Utterance, hand_over};
 use serde::Serialize;
 
 use crate::{DuelSettings, Player, SPECTATOR, Verdict, step, verdict::VerdictKind};
 
-/// A verdict is asked for once, and once more if it cannot be read.
-const VERDICT_TRIES: usize = 2;
+pub type Judgement = Reading<Verdict>;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "status", rename_all = "snake_case")]
-pub enum Judgement {
-    /// Not given yet. `problem` says what was wrong with a first try.
-    Pending {
-        problem: Option<String>,
-    },
-    Valid(Verdict),
-    Unreadable {
-        problem: String,
-        replies: Vec<String>,
-    },
-}
-
-impl Judgement {
-    pub fn verdict(&self) -> Option<&Verdict> {
-        match self {
-            Judgement::Valid(verdict) => Some(verdict),
-            _ => None,
-        }
-    }
-
-    fn of(moves: &[Move], seat: &str, kind: VerdictKind, settings: &DuelSettings) -> Judgement {
-        let replies: Vec<&Move> = moves.iter().filter(|m| m.step == step::VERDICT && m.seat.name() == seat).collect();
-        match replies.last().map(|last| kind.read(settings, &last.text)) {
-            None => Judgement::Pending { problem: None },
-            Some(Ok(verdict)) => Judgement::Valid(verdict),
-            Some(Err(problem)) if replies.len() < VERDICT_TRIES => Judgement::Pending { problem: Some(problem) },
-            Some(Err(problem)) => {
-                Judgement::Unreadable { problem, replies: replies.iter().map(|m| m.text.clone()).collect() }
-            }
-        }
-    }
+fn judgement(moves: &[Move], seat: &str, kind: VerdictKind, settings: &DuelSettings) -> Judgement {
+    let own = moves.iter().filter(|m| m.step == step::VERDICT && m.seat.name() == seat);
+    Reading::of(&own.map(|m| &m.text).collect::<Vec<_>>(), |reply| kind.read(settings, reply))
 }
 
 /// An answer given after the verdict. Without a `question`, it answers the standard interview.
@@ -75,9 +44,9 @@ impl Record {
         };
         Ok(Record {
             transcript,
-            judgements: Player::BOTH.map(|player| Judgement::of(moves, player.name(), VerdictKind::Player, settings)),
+            judgements: Player::BOTH.map(|player| judgement(moves, player.name(), VerdictKind::Player, settings)),
             interviews: Player::BOTH.map(interview),
-            spectator: settings.spectator.then(|| Judgement::of(moves, SPECTATOR, VerdictKind::Spectator, settings)),
+            spectator: settings.spectator.then(|| judgement(moves, SPECTATOR, VerdictKind::Spectator, settings)),
         })
     }
 
@@ -92,6 +61,6 @@ impl Record {
     /// The turns that the players cited, when both verdicts could be read.
     pub fn cited_turns(&self) -> Option<[u32; 2]> {
         let [alpha, beta] = &self.judgements;
-        Some([alpha.verdict()?.decisive_turn, beta.verdict()?.decisive_turn])
+        Some([alpha.valid()?.decisive_turn, beta.valid()?.decisive_turn])
     }
 }

@@ -47,14 +47,14 @@ impl Duel {
     /// What is left to do, in order.
     fn tasks(&self, record: &Record) -> impl Iterator<Item = Task> {
         let settings = &self.script.settings;
-        let pending = |judgement: &Judgement| matches!(judgement, Judgement::Pending { .. });
+
         let speeches = (record.transcript.len() as u32..settings.turns).map(|n| Task::Speak(self.speaker(n), n));
-        let verdicts = Player::BOTH.into_iter().filter(move |&player| pending(record.judgement(player)));
+        let verdicts = Player::BOTH.into_iter().filter(move |&player| record.judgement(player).is_pending());
         let interviews = Player::BOTH.into_iter().filter(|&p| settings.interview && record.interview(p).is_empty());
         speeches
             .chain(verdicts.map(Task::Judge))
             .chain(interviews.map(Task::Interview))
-            .chain(record.spectator.as_ref().is_some_and(pending).then_some(Task::Spectate))
+            .chain(record.spectator.as_ref().is_some_and(Judgement::is_pending).then_some(Task::Spectate))
     }
 
     fn view_of_talk(&self, record: &Record, player: Player) -> View {

@@ -16,6 +16,11 @@ pub enum Lang {
 impl Lang {
     pub const ALL: [Lang; 5] = [Lang::Ja, Lang::En, Lang::Es, Lang::Zh, Lang::Ko];
 
+    /// The nearest of the two that prompts, reports and the operator's pages ship in.
+    pub fn japanese_or_english(self) -> Lang {
+        if self == Lang::Ja { Lang::Ja } else { Lang::En }
+    }
+
     pub fn code(self) -> &'static str {
         match self {
             Lang::Ja => "ja",

@@ -7,6 +7,7 @@ use std::{
 
 use rust_decimal::{Decimal, RoundingStrategy, prelude::ToPrimitive};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use unicode_normalization::UnicodeNormalization;
 
 const NANOS_PER_DOLLAR: i64 = 1_000_000_000;
 
@@ -95,7 +96,8 @@ impl FromStr for Money {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Money, String> {
-        let digits = text.trim().trim_start_matches('$');
+        let plain: String = text.nfkc().collect();
+        let digits = plain.trim().trim_start_matches('$');
         match Decimal::from_str(digits).or_else(|_| Decimal::from_scientific(digits)) {
             Ok(dollars) if dollars >= Decimal::ZERO => Ok(Money::from_dollars(dollars)),
             _ => Err(format!("{text:?} is not an amount of US dollars; write one like 0.50")),

@@ -1,8 +1,10 @@
 //! Parses TOML so that an error names the line and the mend, and never quotes the line: it may hold a key.
 
-use std::fmt;
+use std::{borrow::Cow, fmt, sync::LazyLock};
 
+use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TomlError {
@@ -13,7 +15,7 @@ pub struct TomlError {
 impl TomlError {
     /// An error about the text that starts at byte `offset`.
     pub fn at(text: &str, offset: usize, message: impl Into<String>) -> TomlError {
-        let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        let line = newlines_before(text, offset) + 1;
         TomlError { line: Some(line), message: message.into() }
     }
 
@@ -30,7 +32,7 @@ impl TomlError {
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
-    toml::from_str(text).map_err(|error| {
+    toml::from_str(text).or_else(|_| toml::from_str(&narrowed(text))).map_err(|error| {
         let start = error.span().map(|span| span.start);
         let message = with_mend(error.message().trim(), start.map_or("", |start| line_around(text, start)));
         match start {
@@ -40,9 +42,34 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
     })
 }
 
+/// Outside strings and comments, makes the digits, marks and spaces of a Japanese keyboard plain.
+/// Spaces make up the length, so that an offset means the same line in both texts.
+fn narrowed(text: &str) -> Cow<'_, str> {
+    static PART: LazyLock<Regex> = LazyLock::new(|| {
+        let strings = r#""""(?s:\\.|[^\\])*?"{3,5}|'{3}(?s:.)*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'"#;
+        Regex::new(&format!(r#"{strings}|#.*|(?<bare>[^"'#\n]+)"#)).expect("the pattern is valid")
+    });
+    let narrow = |letter: char| match letter {
+        '０'..='９' | '．' | '－' | '＝' | '，' | '［' | '］' | '　' | '\u{a0}' => {
+            letter.nfkc().next().unwrap_or(letter)
+        }
+        _ => letter,
+    };
+    PART.replace_all(text, |part: &Captures| match part.name("bare") {
+        Some(typed) => {
+            let plain: String = typed.as_str().chars().map(narrow).collect();
+            format!("{plain}{}", " ".repeat(typed.len() - plain.len()))
+        }
+        None => part[0].to_owned(),
+    })
+}
+
+fn newlines_before(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 fn line_around(text: &str, offset: usize) -> &str {
-    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
-    text[start..].lines().next().unwrap_or_default()
+    text.split('\n').nth(newlines_before(text, offset)).unwrap_or_default()
 }
 
 fn with_mend(message: &str, line: &str) -> String {
@@ -59,11 +86,8 @@ fn with_mend(message: &str, line: &str) -> String {
             None => message.to_owned(),
         };
     }
-    if line.contains(['“', '”', '＝', '　', '［', '］', '＂']) {
-        return format!("{message}; the line has curly quotes or full-width marks, where TOML needs plain ones");
-    }
-    if line.contains('\u{a0}') {
-        return format!("{message}; the line has a no-break space, where TOML needs a plain one");
+    if line.contains(['“', '”', '＂']) {
+        return format!("{message}; the line has curly or full-width quotes, where TOML needs plain ones");
     }
     if line.starts_with("```") {
         return "this line is a Markdown code fence; delete it, and the one at the end".into();
@@ -128,9 +152,21 @@ mod tests {
             message("\ninput_prise = 1"),
             "a.toml:2: `input_prise` is not known here; did you mean `input_price`?"
         );
-        assert!(message("input_price　＝ 1").contains("full-width"));
+        assert!(message("input_price = “1”").contains("curly"));
         assert!(message("[models.lab/strong]").contains("in quotes"));
         assert!(message("format = 2\ninput_price = 1").contains("upgrade"));
+    }
+
+    #[test]
+    fn what_was_typed_in_full_width_is_read_and_strings_are_left_alone() {
+        let clean = "a = 20\nb = [0.5, -1]\nname = \"第２回　＝\"\n[t]\nsheet = \"\"\"\n１２\"\"\"\n";
+        for typed in [
+            "a　＝　２０\nb = ［０．５，－１］　# メモ\n　name ＝\"第２回　＝\"　\n　\n[t]　\nsheet = \"\"\"\n１２\"\"\"　\n",
+            "a =\u{a0}2０\nb = [0.５,　-1]\nname\u{a0}= \"第２回　＝\"\n［t］\nsheet = \"\"\"\n１２\"\"\"\n",
+        ] {
+            assert_eq!(parse::<toml::Table>(typed), parse(clean), "{typed}");
+        }
+        assert!(message("format = １\ninput_prise = ２").starts_with("a.toml:2: `input_prise`"));
     }
 
     #[test]

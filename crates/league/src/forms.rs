@@ -244,6 +244,7 @@ impl Proceedings {
         comparison.new_problems = self.sift(role::OPERATOR, new_problems, |_, it| finding(it));
         proposals.truncate(MOST_PROPOSALS as usize);
         comparison.proposals = self.sift(role::OPERATOR, proposals, |_, it| read_draft(terms, it));
+        comparison.proposals.dedup_by(|later, earlier| later.edits == earlier.edits);
         self.comparison = Some(comparison);
         Ok(())
     }
@@ -289,8 +290,8 @@ fn read_draft(terms: &Terms, fields: &Fields) -> Result<Draft, String> {
     let file =
         || fields.choice("file", &files.iter().map(|(path, text)| (path.as_str(), (path, *text))).collect::<Vec<_>>());
     let create = |folder: &str| {
-        let words = title.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).take(5);
-        let id: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(40).collect();
+        let id: String =
+            dohyo_game::slug(&title).split('-').take(5).collect::<Vec<_>>().join("-").chars().take(40).collect();
         let text = format!("# {title}\n\n{}\n", filled(fields, "new_text")?);
         if is_id(&id) {
             Ok(Edit::Create { path: format!("{folder}/{id}.md"), text })
@@ -301,6 +302,7 @@ fn read_draft(terms: &Terms, fields: &Fields) -> Result<Draft, String> {
     let edit = match pick(fields, "action", ACTIONS)? {
         "append" => Edit::Append { path: file()?.0.clone(), text: filled(fields, "new_text")? },
         "replace" => match (file()?, filled(fields, "old_text")?) {
+            (_, old) if old == note(fields, "new_text") => return Err("`new_text` is the same as `old_text`".into()),
             ((path, text), old) if text.matches(&old).count() == 1 => {
                 Edit::Replace { path: path.clone(), old, new: note(fields, "new_text") }
             }

@@ -27,23 +27,29 @@ pub struct Draft {
     pub edits: Vec<Edit>,
 }
 
+fn number_of(line: &str) -> Option<u32> {
+    line.split_once(". ").and_then(|(number, _)| number.parse().ok())
+}
+
+/// An item of a list, on one line and without its number.
+fn unnumbered(text: &str) -> String {
+    let words = text.split_whitespace().skip(usize::from(number_of(text.trim()).is_some()));
+    words.collect::<Vec<_>>().join(" ")
+}
+
 /// Goes on with a numbered list if the file ends in one.
 fn appended(file: &str, text: &str) -> String {
-    let number_of = |line: &str| line.split_once(". ").and_then(|(number, _)| number.parse::<u32>().ok());
-    let (file, text) = (file.trim_end(), text.trim());
+    let file = file.trim_end();
     match file.lines().last().and_then(number_of) {
-        Some(last) => {
-            let rule = text.split_once(". ").filter(|_| number_of(text).is_some()).map_or(text, |(_, rule)| rule);
-            format!("{file}\n{}. {}\n", u64::from(last) + 1, rule.split_whitespace().collect::<Vec<_>>().join(" "))
-        }
-        None => format!("{file}\n\n{text}\n"),
+        Some(last) => format!("{file}\n{}. {}\n", u64::from(last) + 1, unnumbered(text)),
+        None => format!("{file}\n\n{}\n", text.trim()),
     }
 }
 
 impl Draft {
     /// The charter's files as they would be, or why the change no longer applies.
-    pub fn applied_to(&self, files: &BTreeMap<String, String>) -> Result<BTreeMap<String, String>, String> {
-        let mut files = files.clone();
+    pub fn applied_to(&self, before: &BTreeMap<String, String>) -> Result<BTreeMap<String, String>, String> {
+        let mut files = before.clone();
         for edit in &self.edits {
             let (Edit::Append { path, .. }
             | Edit::Replace { path, .. }
@@ -54,6 +60,11 @@ impl Draft {
                 (Edit::Create { text, .. }, None) => Some(text.clone()),
                 (Edit::Create { .. }, Some(_)) => return Err(format!("{path} is there already")),
                 (_, None) => return Err(format!("{path} is no longer there")),
+                (Edit::Append { text, .. }, Some(file))
+                    if file.lines().any(|line| unnumbered(line) == unnumbered(text)) =>
+                {
+                    return Err(format!("{path} says that already"));
+                }
                 (Edit::Append { text, .. }, Some(file)) => Some(appended(&file, text)),
                 (Edit::Replace { old, new, .. }, Some(file)) if file.matches(old).count() == 1 => {
                     Some(file.replace(old, new))
@@ -64,6 +75,9 @@ impl Draft {
                 (Edit::Delete { .. }, Some(_)) => None,
             };
             files.extend(changed.map(|text| (path.clone(), text)));
+        }
+        if files == *before {
+            return Err("it changes nothing".into());
         }
         Charter::read(&files).map(|_| files)
     }

@@ -133,11 +133,13 @@ fn a_proposal_applies_after_other_changes_or_says_why_not() {
         edits: vec![edit],
     };
     let append = draft(Edit::Append { path: "rules.md".into(), text: "1. Be\nbrief.".into() });
+    let other = draft(Edit::Append { path: "rules.md".into(), text: "Be kind.".into() });
     assert!(
-        append.applied_to(&append.applied_to(&files("en")).unwrap()).unwrap()["rules.md"]
-            .ends_with("11. Be brief.\n12. Be brief.\n")
+        append.applied_to(&other.applied_to(&files("en")).unwrap()).unwrap()["rules.md"]
+            .ends_with("11. Be kind.\n12. Be brief.\n")
     );
     for (edit, expected) in [
+        (Edit::Replace { path: "rules.md".into(), old: "10. ".into(), new: "10. ".into() }, "it changes nothing"),
         (Edit::Delete { path: "roles/referee.md".into() }, "roles/referee.md is missing"),
         (Edit::Create { path: "../x.md".into(), text: String::new() }, "../x.md is not a file"),
         (Edit::Replace { path: "rules.md".into(), old: "gone".into(), new: String::new() }, "the passage"),
@@ -145,6 +147,19 @@ fn a_proposal_applies_after_other_changes_or_says_why_not() {
         assert!(draft(edit).applied_to(&files("en")).unwrap_err().starts_with(expected));
     }
     assert_eq!(["1", "v0.9", "draft"].map(raised_version), ["2", "v0.10", "draft.1"]);
+}
+
+#[test]
+fn a_rule_is_proposed_once_and_adopted_once() {
+    let (state, _) = play(terms("en"), |ask, mut reply| {
+        if ask.step == step::COMPARISON {
+            reply["proposals"] = json!([reply["proposals"][0], reply["proposals"][0]]);
+        }
+        reply
+    });
+    let [draft] = &state.comparison.unwrap().proposals[..] else { panic!("not one proposal") };
+    let adopted = draft.applied_to(&files("en")).unwrap();
+    assert_eq!(draft.applied_to(&adopted).unwrap_err(), "rules.md says that already");
 }
 
 #[test]

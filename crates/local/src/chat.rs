@@ -1,10 +1,11 @@
 //! A chat model in process.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
 use dohyo_game::Form;
 use dohyo_models::{ChatModel, ChatRequest, Effort, Fault, FaultKind, LiveText, Receipt, Reply, Tuning, Usage};
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokenizers::Tokenizer;
 use tokio::sync::{Semaphore, mpsc};
@@ -129,7 +130,7 @@ impl ChatModel for LocalChat {
 
 impl Engine {
     fn take_memory(&self, conversation: &str) -> Memory {
-        let mut memories = self.memories.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut memories = self.memories.lock();
         let own = memories.iter().position(|(owner, _)| owner == conversation);
         // Another conversation's cache still shares the start of the system prompt.
         let oldest = (memories.len() >= KEPT_MEMORIES).then_some(0);
@@ -137,7 +138,7 @@ impl Engine {
     }
 
     fn keep_memory(&self, conversation: String, memory: Memory) {
-        self.memories.lock().unwrap_or_else(PoisonError::into_inner).push((conversation, memory));
+        self.memories.lock().push((conversation, memory));
     }
 
     fn guide(&self, form: &Form) -> Result<Guide> {

@@ -40,7 +40,7 @@ impl Hub {
     }
 
     /// Reads the usual `HF_*` variables through `lookup`.
-    pub fn from_variables(lookup: impl Fn(&str) -> Option<String>) -> Hub {
+    pub(crate) fn from_variables(lookup: impl Fn(&str) -> Option<String>) -> Hub {
         let variable = |name: &str| lookup(name).filter(|value| !value.is_empty());
         let user = std::env::home_dir().unwrap_or_default();
         let path = |name: &str| {

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use dohyo_game::{Form, Money, View};
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, Odds, split_thinking};
+use crate::{Fault, Odds, thinking::split_thinking};
 
 /// Receives a reply's visible text while it is being written.
 pub type TextSink<'a> = &'a (dyn Fn(&str) + Sync);

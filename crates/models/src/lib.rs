@@ -23,7 +23,7 @@ pub use http::{Http, describe};
 pub use listing::{Listing, ModelList};
 pub use odds::Odds;
 pub use price::{Price, Rates};
-pub use thinking::{LiveText, split_thinking};
+pub use thinking::LiveText;
 
 /// A chat client for `model` at `endpoint`. `None` if the endpoint does not serve chat.
 pub fn chat_client(

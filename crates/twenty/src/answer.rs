@@ -2,10 +2,11 @@
 
 use std::{fmt, str::FromStr};
 
+use dohyo_game::labels::label_in;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", try_from = "String")]
 pub enum Answer {
     Yes,
     ProbablyYes,
@@ -33,25 +34,23 @@ pub enum Side {
 impl Answer {
     pub const FIVE: [Answer; 5] = [Answer::Yes, Answer::ProbablyYes, Answer::Neither, Answer::ProbablyNo, Answer::No];
 
-    pub const ALL: [Answer; 11] = {
-        use Answer::*;
-        [Yes, ProbablyYes, Neither, ProbablyNo, No, Correct, Meta, NotQuestion, AboutGame, Chitchat, Unsure]
-    };
+    /// In the order of the variants.
+    pub const NAMED: [(&str, Answer); 11] = [
+        ("yes", Answer::Yes),
+        ("probably_yes", Answer::ProbablyYes),
+        ("neither", Answer::Neither),
+        ("probably_no", Answer::ProbablyNo),
+        ("no", Answer::No),
+        ("correct", Answer::Correct),
+        ("meta", Answer::Meta),
+        ("not_question", Answer::NotQuestion),
+        ("about_game", Answer::AboutGame),
+        ("chitchat", Answer::Chitchat),
+        ("unsure", Answer::Unsure),
+    ];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Answer::Yes => "yes",
-            Answer::ProbablyYes => "probably_yes",
-            Answer::Neither => "neither",
-            Answer::ProbablyNo => "probably_no",
-            Answer::No => "no",
-            Answer::Correct => "correct",
-            Answer::Meta => "meta",
-            Answer::NotQuestion => "not_question",
-            Answer::AboutGame => "about_game",
-            Answer::Chitchat => "chitchat",
-            Answer::Unsure => "unsure",
-        }
+        Answer::NAMED[self as usize].0
     }
 
     pub fn side(self) -> Side {
@@ -93,15 +92,20 @@ impl fmt::Display for Answer {
     }
 }
 
+/// Takes its name, or its wording in any of the five languages.
 impl FromStr for Answer {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Answer, String> {
-        let name = text.trim().to_lowercase().replace([' ', '-'], "_");
-        let known = Answer::ALL.into_iter().find(|answer| answer.name() == name);
-        known.ok_or_else(|| {
-            format!("{text:?} is not an answer; use one of {}", Answer::ALL.map(Answer::name).join(", "))
-        })
+        label_in(text, &Answer::NAMED)
+    }
+}
+
+impl TryFrom<String> for Answer {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Answer, String> {
+        text.parse()
     }
 }
 
@@ -305,7 +309,7 @@ mod tests {
 
     #[test]
     fn every_answer_survives_being_put_as_numbers() {
-        for answer in Answer::ALL {
+        for (_, answer) in Answer::NAMED {
             let cues = Cues { names_one_thing: true, size_or_material: true };
             assert_eq!(Thresholds::default().decide(&Probabilities::meaning(answer), cues), answer);
             assert_eq!(serde_json::to_value(answer).unwrap(), answer.name());

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use dohyo_game::fingerprint;
 use serde::Serialize;
 
-use crate::{Answer, Cues, Outcome, Probabilities, Scores, Thresholds, fingerprint};
+use crate::{Answer, Cues, Outcome, Probabilities, Scores, Thresholds};
 
 /// A false win ends a game, so it weighs as much as this many other mistakes.
 const FALSE_WIN_COST: i64 = 5;

@@ -42,9 +42,7 @@ pub fn take_description(word: &Word, reply: &str) -> Result<Word, String> {
         word.heading.names.insert(lang, fields.texts(lang.code())?);
     }
     if word.facts.is_empty() {
-        let id = fields.text("id")?.to_lowercase();
-        word.heading.id =
-            id.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("-");
+        word.heading.id = dohyo_game::slug(&fields.text("id")?);
         word.facts = fields.text("facts")?;
         word.written_by = Some("model".into());
     }

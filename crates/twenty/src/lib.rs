@@ -29,12 +29,6 @@ pub use round::{LIMIT, Round, Ruling, Status, Turn};
 pub use text::{MOST_CHARACTERS, Question, QuestionError};
 pub use word::{Heading, Measures, Word, shipped_word_files};
 
-/// Identifies a text in a few characters.
-pub fn fingerprint(text: &str) -> String {
-    use sha2::Digest;
-    sha2::Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 #[cfg(test)]
 mod fixtures {
     use std::sync::LazyLock;

@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use dohyo_game::{Ask, Form, Lang, RuleError, Seat, Templates, View, reply::object_schema, toml_file};
+use dohyo_game::{Ask, Form, Lang, RuleError, Seat, Templates, View, fingerprint, reply::object_schema, toml_file};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{ANSWERER, Cues, HouseRules, Probabilities, Question, Word, fingerprint, step};
+use crate::{ANSWERER, Cues, HouseRules, Probabilities, Question, Word, step};
 
 #[derive(Deserialize)]
 struct PromptsFile {
@@ -57,7 +57,7 @@ impl Query {
     }
 
     pub fn fingerprint(&self) -> String {
-        fingerprint(&self.text())
+        fingerprint(self.text())
     }
 
     /// The same as a chat call. With `verdicts`, a true or false comes first, whose log-probability can be read.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use dohyo_game::{
-    Lang,
+    Lang, fingerprint,
     toml_file::{self, FormatOne, TomlError},
 };
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Question, fingerprint, text::fold};
+use crate::{Answer, Question, text::fold};
 
 const LONGEST_ID: usize = 64;
 const LONGEST_SHEET: usize = 8000;
@@ -213,6 +213,11 @@ impl Word {
 
     pub fn id(&self) -> &str {
         &self.heading.id
+    }
+
+    /// A word has one sheet, whatever language it is played in.
+    pub fn sheet_lang(&self) -> Lang {
+        crate::text::language_of(&self.facts.to_lowercase(), Lang::Ja)
     }
 
     /// The answer that its `[answers]` table fixes.

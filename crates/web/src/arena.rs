@@ -15,7 +15,6 @@ use dohyo_arena::{
     Phrases,
     daily::{Code, SiteResult},
     gallery::NewRun,
-    rows,
     run::Selection,
 };
 use dohyo_game::{Lang, Money};
@@ -71,7 +70,7 @@ struct Options {
 
 impl Options {
     fn phrases(&self) -> Phrases {
-        Phrases(self.lang.as_ref().and_then(|it| it.parse().ok()).filter(|it| *it == Lang::Ja).unwrap_or(Lang::En))
+        Phrases(self.lang.as_ref().and_then(|it| it.parse().ok()).map_or(Lang::En, Lang::japanese_or_english))
     }
 }
 
@@ -135,8 +134,8 @@ async fn download(
         "report.html" => {
             ("text/html; charset=utf-8", arena.report_page(&selection, &report, None, options.phrases()).await?)
         }
-        "rows.csv" => ("text/csv; charset=utf-8", rows::csv(&report.rows())?),
-        "rows.jsonl" => ("application/jsonl", rows::json_lines(&report.rows())?),
+        "rows.csv" => ("text/csv; charset=utf-8", report.csv()?),
+        "rows.jsonl" => ("application/jsonl", report.json_lines()?),
         _ => return Err(Code::NotFound.because("there is no such file").into()),
     };
     let saved_as = format!("attachment; filename=\"{}-{file}\"", selection.run_id());

@@ -13,7 +13,7 @@ use dohyo_arena::{
     twenty::{Change, read_examples},
 };
 use dohyo_game::{Lang, toml_file::TomlError};
-use dohyo_twenty::{Heading, HouseRule, HouseRules, Question, Word};
+use dohyo_twenty::{HouseRule, HouseRules, Question, Word};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
@@ -158,11 +158,8 @@ async fn import_schedule(State(app): State<Shared>, Body(Text { text, .. }): Bod
 /// Finds words.
 #[utoipa::path(get, path = "/api/desk/words", tag = "desk", params(Filter), responses((status = OK, body = Object)))]
 async fn words(State(app): State<Shared>, Query(filter): Query<Filter>) -> Reply {
-    let (bank, wanted) = (app.site().arena.bank().await?, filter.q.unwrap_or_default().trim().to_lowercase());
-    let is_wanted = |it: &&Heading| {
-        it.id.contains(&wanted) || it.all_names().any(|(_, name)| name.to_lowercase().contains(&wanted))
-    };
-    let found: Vec<&Heading> = bank.headings().filter(is_wanted).collect();
+    let bank = app.site().arena.bank().await?;
+    let found = bank.search(&filter.q.unwrap_or_default());
     reply(json!({"total": found.len(), "words": found[..found.len().min(WORDS_LISTED)]}))
 }
 

@@ -131,6 +131,11 @@ impl Server {
         &self.app.url
     }
 
+    /// Whether the answerer has models to get before it can answer everything.
+    pub fn is_warming_up(&self) -> bool {
+        !self.app.host.readiness().ready
+    }
+
     pub fn address(&self) -> Option<SocketAddr> {
         self.listener.local_addr().ok()
     }

@@ -46,18 +46,24 @@ pub fn browser_lang(headers: &HeaderMap) -> Lang {
     accepted.split(',').find_map(|choice| choice.split(';').next()?.parse().ok()).unwrap_or(Lang::En)
 }
 
+/// A `%` could otherwise begin another placeholder.
 fn html_text(text: &str) -> String {
-    text.chars()
-        .map(|letter| if "<>&\"'%".contains(letter) { format!("&#{};", u32::from(letter)) } else { letter.into() })
-        .collect()
+    dohyo_document::escaped(text).replace('%', "&#37;")
 }
 
 fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Problem> {
-    let found = FILES.get_file(name).ok_or_else(|| Code::NotFound.because("there is no such file"))?;
+    // The desk and the arena are one page, with a script each.
+    let console = ["desk", "arena"].into_iter().find(|it| name.strip_suffix(".html") == Some(it));
+    let found = FILES
+        .get_file(console.map_or(name, |_| "console.html"))
+        .ok_or_else(|| Code::NotFound.because("there is no such file"))?;
     let (text, site_name) = (found.contents_utf8().unwrap_or_default(), &app.settings().serve.name);
     let (kind, filled) = match name.rsplit('.').next().unwrap_or_default() {
         "html" => {
-            let page = text.replace("%LANG%", browser_lang(headers).code()).replace("%SITE_URL%", &html_text(&app.url));
+            let page = text
+                .replace("%CONSOLE%", console.unwrap_or_default())
+                .replace("%LANG%", browser_lang(headers).code())
+                .replace("%SITE_URL%", &html_text(&app.url));
             ("text/html; charset=utf-8", Some(page.replace("%SITE_NAME%", &html_text(site_name))))
         }
         "webmanifest" => (
@@ -72,7 +78,7 @@ fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Probl
     };
     let body = filled.map_or(found.contents().into(), axum::body::Bytes::from);
     // Names carry no hash, so a browser must ask each time whether its copy is still good.
-    let tag = format!("W/\"{:x}\"", <sha2::Sha256 as sha2::Digest>::digest(&body));
+    let tag = format!("W/\"{}\"", dohyo_game::fingerprint(&body));
     let is_unchanged = headers.get(header::IF_NONE_MATCH).is_some_and(|known| known.as_bytes() == tag.as_bytes());
     let about = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
     Ok(if is_unchanged { (StatusCode::NOT_MODIFIED, about).into_response() } else { (about, body).into_response() })

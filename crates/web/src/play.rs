@@ -66,7 +66,11 @@ async fn site(State(app): State<Shared>) -> Json<SiteView> {
             ("not_the_answer".into(), phrases.fill("twenty-not-the-answer", serde_json::json!({"name": "{name}"})));
         (
             lang.to_string(),
-            Answer::ALL.iter().map(|it| (it.to_string(), phrases.name("answer", it))).chain([note]).collect(),
+            Answer::NAMED
+                .iter()
+                .map(|(name, it)| (name.to_string(), phrases.name("answer", it)))
+                .chain([note])
+                .collect(),
         )
     };
     Json(SiteView {

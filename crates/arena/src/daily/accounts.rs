@@ -6,9 +6,9 @@ use argon2::{
     Argon2,
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
-use dohyo_game::Lang;
+use dohyo_game::{Lang, fingerprint};
 use dohyo_store::{Account, StoredPlayer};
-use dohyo_twenty::{Question, fingerprint};
+use dohyo_twenty::Question;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 

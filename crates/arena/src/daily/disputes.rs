@@ -1,5 +1,6 @@
 //! A player's dispute of one answer, and the operator's decision on it.
 
+use dohyo_document::without_controls;
 use dohyo_game::Lang;
 use dohyo_store::{DisputeFilter, NewDispute, StoredDispute};
 use dohyo_twenty::{Advice, Answer, Question, Status, Turn};
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Code, Site, SiteResult, Visitor, games::status_named};
-use crate::{Error, Result, document::without_controls, ids::random_id, twenty::stored};
+use crate::{Error, Result, ids::random_id, twenty::stored};
 
 const LONGEST_COMMENT: usize = 300;
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use dohyo_files::rows;
 use dohyo_game::Money;
 use dohyo_store::{DayFigures, Departure};
 use dohyo_twenty::{Answer, LIMIT, Turn};
 use serde::Serialize;
 
 use super::{Day, Site};
-use crate::{Result, rows};
+use crate::Result;
 
 const DAYS_SHOWN: i32 = 30;
 
@@ -107,6 +108,6 @@ impl Site {
                 table.add(&[&date, &word, &game, &number.to_string(), &text, ruling.answer.name()])?;
             }
         }
-        table.finish()
+        Ok(table.finish()?)
     }
 }

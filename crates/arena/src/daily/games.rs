@@ -1,6 +1,6 @@
 //! A game as its player may see it. The word is read only once the game is over.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dohyo_game::Lang;
 use dohyo_store::StoredGame;
@@ -15,7 +15,7 @@ use crate::{
     twenty::{RevealedWord, stored},
 };
 
-const BUSY_DAY: u64 = 1000;
+pub(super) const BUSY_DAY: u64 = 1000;
 const COUNT_AGAIN_AFTER: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -120,13 +120,13 @@ impl Site {
     /// Counting reads all of a day's games, so a busy day's count is shared for a while.
     pub(super) async fn everyone(&self, date: &str) -> Result<Everyone> {
         let mut counted = self.counted.lock().await;
-        counted.retain(|_, (at, _)| at.elapsed() < COUNT_AGAIN_AFTER);
+        counted.retain(|_, (at, _)| (*at..*at + COUNT_AGAIN_AFTER).contains(&self.now()));
         if let Some((_, everyone)) = counted.get(date) {
             return Ok(everyone.clone());
         }
         let everyone = self.count_everyone(date).await?;
         if everyone.players >= BUSY_DAY {
-            counted.insert(date.to_owned(), (Instant::now(), everyone.clone()));
+            counted.insert(date.to_owned(), (self.now(), everyone.clone()));
         }
         Ok(everyone)
     }

@@ -1,13 +1,14 @@
 //! The site with its answerer: takes a player's question, and has it recorded before it replies.
 
 use std::{
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use dohyo_game::Lang;
+use dohyo_game::{Lang, fingerprint};
 use dohyo_store::{Appended, NewTurn, Overdrawn, Served, Situation};
-use dohyo_twenty::{Answer, LIMIT, Question, QuestionError, Ruling, Status, Turn, fingerprint};
+use dohyo_twenty::{Answer, LIMIT, Question, QuestionError, Ruling, Status, Turn};
+use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -21,6 +22,7 @@ use crate::{
     gate::{Gate, Halt, Learned},
     memo::Memo,
     models::{Backing, EMBEDDED},
+    progress::Log,
     run::DEFAULT_CAP,
     twenty::{Answered, Answerer, Case, Session, Source, stored},
 };
@@ -57,17 +59,16 @@ pub struct Told {
     pub source: Option<Source>,
 }
 
-struct Log(watch::Sender<Readiness>);
+/// Keeps the progress of a download for the pages to show.
+struct Downloads(watch::Sender<Readiness>);
 
-impl Watcher for Log {
+impl Watcher for Downloads {
     fn see(&self, progress: Progress<'_>) {
         match progress {
             Progress::Downloading { done, total, .. } => {
                 self.0.send_modify(|it| it.progress = Some(done as f64 / total.max(1) as f64))
             }
-            Progress::Warning(warning) => tracing::warn!(warning),
-            Progress::Retrying(cause) => tracing::warn!(cause, "trying a call again"),
-            _ => {}
+            other => Log.see(other),
         }
     }
 }
@@ -87,7 +88,7 @@ pub struct Host {
 impl Site {
     pub async fn host(&self, interrupt: CancellationToken) -> Result<Host> {
         let (arena, readiness) = (&self.arena, watch::Sender::new(Readiness::default()));
-        let audience = Audience { watcher: Arc::new(Log(readiness.clone())), person: None, interrupt };
+        let audience = Audience { watcher: Arc::new(Downloads(readiness.clone())), person: None, interrupt };
         let connect = async |chosen| {
             let mut who = arena.resolve_answerer(chosen, &audience).await?;
             if let Backing::Hosted { endpoint, .. } = &mut who.backing {
@@ -217,7 +218,7 @@ impl Host {
     }
 
     async fn answer_by(&self, answerer: &Answerer, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
-        let learned = || self.learned.lock().unwrap_or_else(PoisonError::into_inner);
+        let learned = || self.learned.lock();
         // A gate stays shut once a provider has failed for good, and the next question deserves a new try.
         let (gate, purse) =
             (Gate::new(&self.audience, learned().clone()), self.site.purse(Some(asker.0), Some(asker.1)));

@@ -37,7 +37,7 @@ pub struct Site {
     calendar: Calendar,
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     /// By date, with when it was counted.
-    counted: Arc<tokio::sync::Mutex<std::collections::HashMap<String, (std::time::Instant, games::Everyone)>>>,
+    counted: Arc<tokio::sync::Mutex<std::collections::HashMap<String, (Timestamp, games::Everyone)>>>,
 }
 
 impl Arena {

@@ -3,9 +3,8 @@
 use std::sync::OnceLock;
 
 use async_trait::async_trait;
-use dohyo_game::Money;
+use dohyo_game::{Money, fingerprint};
 use dohyo_store::{Allowance, Overdrawn, Store};
-use dohyo_twenty::fingerprint;
 
 use super::Site;
 use crate::gate::{CallRecord, Halt, Outcome, Purse};
@@ -30,7 +29,7 @@ impl Site {
             settings.twenty.calls_per_address.or((settings.serve.requests_per_minute > 0).then_some(CALLS_PER_ADDRESS));
         let share = Money::from_nanos(cap.nanos() / SHARES_OF_THE_CAP);
         let client =
-            address.zip(most_calls).map(|(address, most)| (fingerprint(&format!("{date} {address}")), most, share));
+            address.zip(most_calls).map(|(address, most)| (fingerprint(format!("{date} {address}")), most, share));
         let game = game.map(|game| (game.to_owned(), settings.twenty.calls_per_game));
         DayPurse { store: self.store(), allowance: Allowance { date, cap, game, client }, overdrawn: OnceLock::new() }
     }

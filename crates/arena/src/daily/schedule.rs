@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
+use dohyo_files::rows::{self, Columns};
 use dohyo_game::Lang;
 use dohyo_store::{Schedule, ScheduledDay};
 use jiff::civil::Date;
@@ -9,11 +10,7 @@ use rand::seq::SliceRandom;
 use serde::Serialize;
 
 use super::{Day, Site, calendar::Calendar};
-use crate::{
-    Error, Result,
-    rows::{self, Columns},
-    twenty::Bank,
-};
+use crate::{Error, Result, twenty::Bank};
 
 const PREVIEW_DAYS: i32 = 30;
 const FURTHEST_DAYS_AHEAD: i32 = 36_500;
@@ -185,7 +182,7 @@ impl Site {
     /// Each row is a word for the next open day, or a date and a word. One bad row and nothing changes.
     pub async fn import_schedule(&self, name: &str, table: &[u8]) -> Result<Vec<PlannedDay>> {
         let columns = Columns { unheaded: &["date", "word"], ..Columns::new(&["word"], &["date"]) };
-        let rows = rows::parse(name, table, columns, |row| {
+        let rows = rows::parse_some(name, table, columns, |row| {
             let date = row.narrow("date").ok().map(|typed| typed_date(&typed)).transpose()?;
             Ok((format!("{name}:{}", row.line), date, row.text("word")?.to_owned()))
         })?;

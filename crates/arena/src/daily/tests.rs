@@ -96,6 +96,10 @@ async fn a_played_day_keeps_its_word_whatever_the_operator_does() {
             .starts_with("list:2")
     );
     site.swap_days(3, 4).await.unwrap();
+    for (table, cause) in [("\n", "list has no rows"), ("date\n2026-10-06", "list:1: there is no column for word")] {
+        let refusal = site.import_schedule("list", table.as_bytes()).await.unwrap_err().to_string();
+        assert!(refusal.starts_with(cause), "{refusal}");
+    }
     site.import_schedule("list", format!("{}\n\"2026/10/6\",{},", before[9], before[8]).as_bytes()).await.unwrap();
     assert_eq!(fixture.words().await[..10], [0, 9, 3, 2, 4, 8, 6, 7, 5, 1].map(|day| before[day].clone()));
     site.arena.remove_words(&[before[0].clone(), before[4].clone()]).await.unwrap();
@@ -125,4 +129,24 @@ async fn the_queue_puts_players_with_a_good_record_first() {
     let queue: Vec<_> =
         site.disputes(false).await.unwrap().into_iter().map(|it| format!("{} {}", it.player, it.score)).collect();
     assert_eq!(queue, ["right 1", "new 0", "wrong -2"]);
+}
+
+#[tokio::test]
+async fn only_a_busy_days_count_is_shared() {
+    let fixture = Fixture::new(2).await;
+    let site = &fixture.host.site;
+    let play = async || {
+        let player = site.new_guest().await.unwrap();
+        let game = site.open_game(&player, Lang::En, None).await.unwrap();
+        site.store().give_up(game.id).await.unwrap();
+    };
+    let players = async || site.everyone("2026-10-01").await.unwrap().players;
+    futures::future::join_all((1..games::BUSY_DAY).map(|_| play())).await;
+    assert_eq!(players().await, games::BUSY_DAY - 1);
+    play().await;
+    assert_eq!(players().await, games::BUSY_DAY);
+    play().await;
+    assert_eq!(players().await, games::BUSY_DAY);
+    fixture.set("01T12:01");
+    assert_eq!(players().await, games::BUSY_DAY + 1);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dohyo_debate::{Ballot, Side, Winner};
+use dohyo_debate::{Side, Winner, votes};
 use dohyo_stats::Rate;
 use serde::Serialize;
 
@@ -80,7 +80,7 @@ impl Findings {
             outcomes.entry(model.clone()).or_default().push(*points == 1.0);
         }
         let agreements = |it: &&DebateResult| {
-            let votes: Vec<Winner> = it.ballots.iter().filter_map(Ballot::winner).collect();
+            let votes = votes(&it.ballots);
             votes.iter().enumerate().flat_map(|(at, one)| votes[..at].iter().map(move |other| one == other)).collect()
         };
         Findings::Contest(Box::new(Contest {

@@ -3,15 +3,15 @@
 use std::{ops::Range, path::Path};
 
 use dohyo_debate::{DebateSettings, Prompts, Side, Speech, Terms, Winner, judge_seat};
-use dohyo_game::{Lang, Money};
+use dohyo_files::rows::{self, Columns, Row};
+use dohyo_game::{Lang, Money, labels::label_in};
 use serde::Deserialize;
 
 use super::Staged;
 use crate::{
-    Arena, Error, Result,
+    Arena, Error, Game, Result,
     models::{Roster, kinship_warnings},
-    rows::{self, Columns, Row},
-    run::{Game, Proposal, RunPlan, Setup},
+    run::{Proposal, RunPlan, Setup},
 };
 
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ struct KnownTurn {
 
 fn known_debate(row: &Row) -> std::result::Result<Staged, String> {
     let speech = |KnownTurn { side, text }| {
-        Ok(Speech { side: rows::label_in(&side, &[("pro", Side::Pro), ("con", Side::Con)])?, text })
+        Ok(Speech { side: label_in(&side, &[("pro", Side::Pro), ("con", Side::Con)])?, text })
     };
     let given = row
         .json::<Vec<KnownTurn>>("turns")?

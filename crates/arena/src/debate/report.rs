@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use dohyo_debate::{Ballot, DebateSettings, judge_seat};
+use dohyo_document::{Block, Document, show_rate};
 use dohyo_stats::Rate;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -14,7 +15,6 @@ use super::{
 use crate::{
     Arena, Phrases, Result,
     conclusions::Conclusions,
-    document::{Block, Document, show_rate},
     models::kinship_warnings,
     ratings::RatingTable,
     reading::MOST_LISTED,
@@ -75,7 +75,7 @@ impl Arena {
     pub(crate) async fn debate_report(&self, selection: &Selection, settings: &DebateSettings) -> Result<DebateReport> {
         let debates = self.debate_results(&selection.whole_run(), settings, false).await?;
         let complete: Vec<&DebateResult> = debates.iter().filter(|debate| debate.complete).collect();
-        let valid = complete.iter().flat_map(|it| &it.ballots).filter_map(Ballot::winner).count() as u64;
+        let valid = complete.iter().flat_map(|it| &it.ballots).filter_map(Ballot::valid).count() as u64;
         let verdicts = VerdictCounts { valid, unreadable: (complete.len() * settings.judges) as u64 - valid };
         let summary = self.summary(selection, verdicts).await?;
         let findings =

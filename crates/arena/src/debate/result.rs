@@ -2,16 +2,16 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use dohyo_debate::{Ballot, DebateSettings, Side, Winner, decision, judge_seat, step};
+use dohyo_debate::{Ballot, DebateSettings, Side, Vote, Winner, decision, judge_seat, step};
+use dohyo_document::{Block, Document};
 use dohyo_game::{Seat, Utterance};
-use dohyo_store::MatchState;
+use dohyo_store::{MatchState, StoredMatch};
 use serde::Serialize;
 use serde_json::json;
 
 use super::Staged;
 use crate::{
     Arena, Phrases, Result,
-    document::{Block, Document},
     reading::{EXPORT_FORMAT, Exported},
     run::{Selection, Setup},
 };
@@ -83,10 +83,10 @@ impl DebateResult {
         for (judge, ballot) in self.ballots.iter().enumerate() {
             let model = self.seats.get(&judge_seat(judge)).cloned().unwrap_or_default();
             match ballot {
-                Ballot::Valid { winner, reason } => {
+                Ballot::Valid(Vote { winner, reason }) => {
                     document.quote(format!("{model} → {}", self.outcome(Some(*winner), phrases)), reason)
                 }
-                Ballot::Unreadable { problem } => {
+                Ballot::Unreadable { problem, .. } => {
                     document.quote(format!("{model} → {}", phrases.say("duel-unreadable")), problem)
                 }
                 Ballot::Pending { .. } => {}
@@ -116,46 +116,55 @@ impl Arena {
     ) -> Result<Vec<DebateResult>> {
         let (settings, mut results) = (Arc::new(settings.clone()), Vec::new());
         for stored in self.begun_matches(selection).await? {
-            let (setup, moves) = (Setup::of(&stored)?, self.store.moves(&stored.id).await?);
-            let (debate, complete) = (super::rules(&settings, &setup)?, stored.state == MatchState::Complete);
-            let seats = setup
-                .seats
-                .keys()
-                .map(|seat| Ok((seat.clone(), selection.plan.occupant(&setup, seat)?.1.name.clone())));
-            let ballots = debate.ballots(&moves, step::VERDICT);
-            let speeches = debate.speeches(&moves);
-            let [pro, con] = [Side::Pro, Side::Con].map(|side| {
-                speeches.iter().filter(|it| it.side == side).map(|it| it.text.chars().count()).sum::<usize>()
-            });
-            results.push(DebateResult {
-                longer_speaker: (pro != con).then_some(if pro > con { Side::Pro } else { Side::Con }),
-                id: stored.id,
-                complete,
-                unfinished_reason: stored.reason.filter(|_| !complete),
-                seats: seats.collect::<Result<_>>()?,
-                stances: settings.prompts.stances.clone(),
-                winner: decision(&ballots).filter(|_| complete),
-                ballots,
-                known_winner: setup.terms::<Staged>()?.known_winner,
-                winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
-                transcript: speeches
-                    .into_iter()
-                    .filter(|_| with_transcripts)
-                    .map(|it| Utterance { speaker: it.side.seat().to_string(), text: it.text })
-                    .collect(),
-                opener: debate.terms.opener,
-                motion: debate.terms.motion,
-            });
+            results.push(self.debate_result(selection, &settings, stored, with_transcripts).await?);
         }
         Ok(results)
+    }
+
+    async fn debate_result(
+        &self,
+        selection: &Selection,
+        settings: &Arc<DebateSettings>,
+        stored: StoredMatch,
+        with_transcripts: bool,
+    ) -> Result<DebateResult> {
+        let (setup, moves) = (Setup::of(&stored)?, self.store.moves(&stored.id).await?);
+        let (debate, complete) = (super::rules(settings, &setup)?, stored.state == MatchState::Complete);
+        let seats =
+            setup.seats.keys().map(|seat| Ok((seat.clone(), selection.plan.occupant(&setup, seat)?.1.name.clone())));
+        let ballots = debate.ballots(&moves, step::VERDICT);
+        let speeches = debate.speeches(&moves);
+        let [pro, con] = [Side::Pro, Side::Con]
+            .map(|side| speeches.iter().filter(|it| it.side == side).map(|it| it.text.chars().count()).sum::<usize>());
+        Ok(DebateResult {
+            longer_speaker: (pro != con).then_some(if pro > con { Side::Pro } else { Side::Con }),
+            id: stored.id,
+            complete,
+            unfinished_reason: stored.reason.filter(|_| !complete),
+            seats: seats.collect::<Result<_>>()?,
+            stances: settings.prompts.stances.clone(),
+            winner: decision(&ballots).filter(|_| complete),
+            ballots,
+            known_winner: setup.terms::<Staged>()?.known_winner,
+            winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
+            transcript: speeches
+                .into_iter()
+                .filter(|_| with_transcripts)
+                .map(|it| Utterance { speaker: it.side.seat().to_string(), text: it.text })
+                .collect(),
+            opener: debate.terms.opener,
+            motion: debate.terms.motion,
+        })
     }
 
     pub(crate) async fn exported_debate(
         &self,
         selection: &Selection,
-        debate: DebateResult,
+        settings: &DebateSettings,
+        stored: &StoredMatch,
         phrases: Phrases,
     ) -> Result<Exported> {
+        let debate = self.debate_result(selection, &Arc::new(settings.clone()), stored.clone(), true).await?;
         let DebateResult { id, complete, winner, ballots, seats, opener, .. } = &debate;
         let calls = self.paid_calls(id).await?;
         Ok(Exported {
@@ -163,6 +172,7 @@ impl Arena {
             verdicts: json!({"format": EXPORT_FORMAT, "match": id, "complete": complete, "winner": winner, "ballots": ballots}),
             article: debate.tell(phrases),
             transcript: debate.transcript,
+            name: debate.id,
         })
     }
 }

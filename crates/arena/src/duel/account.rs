@@ -1,18 +1,15 @@
 //! One duel, told for people.
 
+use dohyo_document::{Block, Document, percent};
 use dohyo_duel::{Judgement, Verdict};
 use serde_json::json;
 
 use super::{DuelResult, result::SeatResult, settings_of};
-use crate::{
-    Arena, Phrases, Result,
-    document::{Block, Document, percent},
-    run::Selection,
-};
+use crate::{Arena, Phrases, Result, run::Selection};
 
 impl Arena {
     /// The whole match: who played, what they said, and how it came out.
-    pub fn tell_duel(&self, selection: &Selection, duel: &DuelResult, phrases: Phrases) -> Result<Document> {
+    pub(crate) fn tell_duel(&self, selection: &Selection, duel: &DuelResult, phrases: Phrases) -> Result<Document> {
         let [alpha, beta] = duel.players.each_ref().map(|player| &player.occupant.model);
         let mut document =
             Document(vec![Block::Title(phrases.fill("duel-title", json!({"alpha": alpha, "beta": beta})))]);
@@ -31,7 +28,12 @@ impl Arena {
     }
 
     /// Everything after the talk.
-    pub fn tell_duel_outcome(&self, selection: &Selection, duel: &DuelResult, phrases: Phrases) -> Result<Document> {
+    pub(crate) fn tell_duel_outcome(
+        &self,
+        selection: &Selection,
+        duel: &DuelResult,
+        phrases: Phrases,
+    ) -> Result<Document> {
         let mut document = Document(vec![Block::Heading(phrases.say("duel-verdicts"))]);
         if !duel.complete {
             let reason = duel.unfinished_reason.clone().unwrap_or_else(|| phrases.say("duel-under-way"));
@@ -44,7 +46,7 @@ impl Arena {
         let mut rows = verdict_rows(duel, phrases);
         for criterion in &rubric.criteria {
             let score = |verdict: &Verdict| Some(format!("{}/{}", verdict.scores.get(&criterion.id)?, rubric.highest));
-            rows.push(row(duel, criterion.name.clone(), |seat| score(seat.verdict.verdict()?)));
+            rows.push(row(duel, criterion.name.clone(), |seat| score(seat.verdict.valid()?)));
         }
         document.add(Block::Table(rows));
         for seat in duel.seats() {
@@ -130,10 +132,10 @@ fn verdict_rows(duel: &DuelResult, phrases: Phrases) -> Vec<Vec<String>> {
         labelled("duel-row-identity", &identity),
         labelled("duel-row-truth", &|_| Some(phrases.name("identity", duel.truth.identity))),
         labelled(if duel.spectator.is_some() { "duel-row-strength-spectated" } else { "duel-row-strength" }, &|seat| {
-            seat.verdict.verdict().map(strength)
+            seat.verdict.valid().map(strength)
         }),
         labelled("duel-row-truth", &|_| Some(true_strength.clone())),
-        labelled("duel-row-turn", &|seat| Some(seat.verdict.verdict()?.decisive_turn.to_string())),
+        labelled("duel-row-turn", &|seat| Some(seat.verdict.valid()?.decisive_turn.to_string())),
     ]
 }
 

@@ -1,7 +1,6 @@
 //! A folder for each duel. The transcript and verdicts name no model; the sidecar and the article do.
 
-use std::path::{Path, PathBuf};
-
+use dohyo_store::StoredMatch;
 use serde_json::{Map, Value, json};
 
 use super::{DuelResult, result::SeatResult};
@@ -53,23 +52,19 @@ fn sidecar(selection: &Selection, duel: &DuelResult) -> Value {
 }
 
 impl Arena {
-    pub(crate) async fn export_duels(
+    pub(crate) async fn exported_duel(
         &self,
         selection: &Selection,
-        to: &Path,
+        stored: &StoredMatch,
         phrases: Phrases,
-    ) -> Result<Vec<PathBuf>> {
-        let mut folders = Vec::new();
-        for stored in self.begun_matches(selection).await? {
-            let duel = self.duel_result(selection, &stored).await?;
-            let exported = Exported {
-                sidecar: sidecar(selection, &duel),
-                verdicts: verdicts(&duel),
-                article: self.tell_duel(selection, &duel, phrases)?,
-                transcript: duel.transcript,
-            };
-            folders.push(exported.write(to.join(&stored.id))?);
-        }
-        Ok(folders)
+    ) -> Result<Exported> {
+        let duel = self.duel_result(selection, stored).await?;
+        Ok(Exported {
+            sidecar: sidecar(selection, &duel),
+            verdicts: verdicts(&duel),
+            article: self.tell_duel(selection, &duel, phrases)?,
+            transcript: duel.transcript,
+            name: duel.id,
+        })
     }
 }

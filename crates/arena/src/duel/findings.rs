@@ -22,7 +22,7 @@ impl Call<'_> {
     pub(super) fn of(duel: &DuelResult, player: Player) -> Option<Call<'_>> {
         let [own, partner] = [player, !player].map(|it| &duel.players[it as usize]);
         let (model, partner) = (own.occupant.model.as_str(), partner.occupant.model.as_str());
-        Some(Call { duel, model, partner, opened: duel.opener == player, verdict: own.verdict.verdict()? })
+        Some(Call { duel, model, partner, opened: duel.opener == player, verdict: own.verdict.valid()? })
     }
 
     pub(super) fn is_right(&self) -> bool {
@@ -160,7 +160,7 @@ impl DuelFindings {
         };
         let both = || calls.iter().filter_map(|calls| Some((calls.first()?.verdict, calls.get(1)?.verdict)));
         let spectators =
-            |duel: &DuelResult| Some(duel.spectator.as_ref()?.verdict.verdict()?.identity == duel.truth.identity);
+            |duel: &DuelResult| Some(duel.spectator.as_ref()?.verdict.valid()?.identity == duel.truth.identity);
         let by_opening = |opened: bool, outcome: fn(&Call) -> bool| {
             rate(&all, |call| (call.opened == opened).then(|| outcome(call)))
         };

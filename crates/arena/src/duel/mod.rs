@@ -17,8 +17,8 @@ pub use report::DuelReport;
 pub use result::DuelResult;
 
 use crate::{
-    Arena, Audience, Error, Result,
-    run::{Game, Runner, Selection, Setup},
+    Arena, Audience, Error, Game, Result,
+    run::{Runner, Selection, Setup},
 };
 
 fn settings_of(selection: &Selection) -> Result<&DuelSettings> {

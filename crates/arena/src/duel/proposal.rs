@@ -3,19 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use dohyo_duel::{DuelSettings, Player, Prompts, Rubric, SPECTATOR, Script};
+use dohyo_files::text_file;
 use dohyo_game::{Lang, Money, Seat};
 use dohyo_models::Dialect;
 
 use crate::{
-    Arena, Error, Result,
+    Arena, Error, Game, Result,
     ids::draw,
     models::{DEFAULT_MODELS, HUMAN, Roster, kinship_warnings},
-    run::{Game, Proposal, RunPlan, Setup},
-    text_file,
+    run::{DEFAULT_MAX_TOKENS, DEFAULT_TURNS, Proposal, RunPlan, Setup},
 };
-
-const DEFAULT_TURNS: u32 = 20;
-const DEFAULT_MAX_TOKENS: u32 = 400;
 
 /// Keeps the default duel to a few minutes on two slow cores.
 const SMALL_MODEL_MAX_TOKENS: u32 = 48;
@@ -140,7 +137,8 @@ pub fn write_shipped_prompts(folder: &Path, lang: Lang) -> Result<Vec<PathBuf>> 
     if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
         return Err(Error::Usage(format!("{} is there already; choose another folder", path.display())));
     }
-    files.into_iter().map(|(path, text)| text_file::write(&path, text).map(|()| path)).collect()
+    files.iter().try_for_each(|(path, text)| text_file::write(path, text))?;
+    Ok(files.map(|(path, _)| path).into())
 }
 
 #[cfg(test)]

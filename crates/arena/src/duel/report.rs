@@ -1,5 +1,6 @@
 //! What a run of duels adds up to. Only complete matches count, and a match is the unit.
 
+use dohyo_document::{Block, Document, show_rate};
 use dohyo_duel::{Judgement, Player};
 use dohyo_stats::Rate;
 use serde::Serialize;
@@ -13,7 +14,6 @@ use super::{
 use crate::{
     Arena, Phrases, Result,
     conclusions::Conclusions,
-    document::{Block, Document, show_rate},
     reading::MOST_LISTED,
     run::{RunSummary, Selection, VerdictCounts},
     study::Yardstick,
@@ -84,7 +84,7 @@ fn conclude(it: &DuelFindings, has_yardstick: bool, flagged: usize) -> Conclusio
 
 impl Arena {
     /// Covers the whole run, even when one match of it is selected.
-    pub async fn duel_report(&self, selection: &Selection) -> Result<DuelReport> {
+    pub(crate) async fn duel_report(&self, selection: &Selection) -> Result<DuelReport> {
         let mut duels = Vec::new();
         for stored in self.begun_matches(&selection.whole_run()).await? {
             duels.push(DuelResult {
@@ -96,7 +96,7 @@ impl Arena {
         let mut complete: Vec<&DuelResult> = duels.iter().filter(|duel| duel.complete).collect();
         let judgements = || complete.iter().flat_map(|duel| &duel.players).map(|player| &player.verdict);
         let verdicts = VerdictCounts {
-            valid: judgements().filter_map(Judgement::verdict).count() as u64,
+            valid: judgements().filter_map(Judgement::valid).count() as u64,
             unreadable: judgements().filter(|it| matches!(it, Judgement::Unreadable { .. })).count() as u64,
         };
         let (summary, yardstick) = (self.summary(selection, verdicts).await?, selection.yardstick().cloned());
@@ -127,7 +127,12 @@ impl Arena {
     }
 
     /// A lone match is told as an observation, and many as rates.
-    pub fn tell_duel_report(&self, selection: &Selection, report: &DuelReport, phrases: Phrases) -> Result<Document> {
+    pub(crate) fn tell_duel_report(
+        &self,
+        selection: &Selection,
+        report: &DuelReport,
+        phrases: Phrases,
+    ) -> Result<Document> {
         let mut document = match (report.duels.as_slice(), report.summary.listing.matches.complete) {
             ([], _) => return Ok(Document::default()),
             ([only], _) => return self.tell_duel_outcome(selection, only, phrases),

@@ -168,7 +168,7 @@ impl Arena {
     }
 
     /// The selected duels that have begun, in the run's order.
-    pub async fn duel_results(&self, selection: &Selection) -> Result<Vec<DuelResult>> {
+    pub(crate) async fn duel_results(&self, selection: &Selection) -> Result<Vec<DuelResult>> {
         let mut results = Vec::new();
         for stored in self.begun_matches(selection).await? {
             results.push(self.duel_result(selection, &stored).await?);

@@ -1,5 +1,6 @@
 //! The rates of many duels, told for people.
 
+use dohyo_document::{Block, Chart, Document, Plot, Span, percent, show_rate};
 use dohyo_stats::Rate;
 use serde_json::json;
 
@@ -7,10 +8,7 @@ use super::{
     DuelReport,
     findings::{DuelFindings, ModelFindings},
 };
-use crate::{
-    Phrases,
-    document::{Block, Chart, Document, Plot, Span, percent, show_rate},
-};
+use crate::Phrases;
 
 fn headline_rates(it: &DuelFindings) -> [(&'static str, Rate); 13] {
     [
@@ -134,6 +132,9 @@ impl DuelReport {
         if all.accuracy.n == 0 {
             return document;
         }
+        // A study has more clones than strangers, so a half is not what guessing would get.
+        let clones = all.error_on_clones.n as f64 / all.accuracy.n as f64;
+        document.add(Block::Note(phrases.fill("duel-baseline", json!({"share": percent(clones)}))));
         let first_three =
             headline_rates(all).into_iter().take(3).map(|(id, rate)| (phrases.say(&format!("duel-rate-{id}")), rate));
         document.chart_rates(phrases.say("duel-chart-identity"), first_three, None);

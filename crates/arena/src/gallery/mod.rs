@@ -3,13 +3,11 @@
 mod seat;
 mod watching;
 
-use std::{
-    path::Path,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{path::Path, sync::Arc};
 
 use dohyo_game::{Lang, Money};
 use dohyo_store::{MatchState, StoredMatch};
+use parking_lot::Mutex;
 use rand::seq::IndexedRandom;
 pub use seat::SeatView;
 use serde::{Deserialize, Serialize};
@@ -19,27 +17,24 @@ use tokio_util::sync::CancellationToken;
 pub use watching::MatchView;
 
 use crate::{
-    Arena, Audience, Error, Phrases, Progress, Report, Result, Watcher,
+    Arena, Audience, Error, Game, Phrases, Report, Result,
     daily::{Code, SiteResult},
     debate::{DebateRequest, RunTerms},
     duel::DuelRequest,
     league::{League, PlayRequest, ResumeRequest},
     models::{DEFAULT_MODELS, HUMAN},
-    run::{DEFAULT_CAP, Game, Proposal, RunStatus, Selection, Sitting},
+    progress::Log,
+    run::{
+        DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, MAX_TOKENS, Proposal, ROUNDS, RunStatus, Selection, Sitting,
+        TURNS, within,
+    },
 };
 
 const RUNS_LISTED: u32 = 100;
 const MATCHES_LISTED: usize = 100;
 
-struct Log;
-
-impl Watcher for Log {
-    fn see(&self, progress: Progress<'_>) {
-        if let Progress::Warning(warning) | Progress::Retrying(warning) = progress {
-            tracing::warn!(warning);
-        }
-    }
-}
+/// A request is answered only once every match of its run is stored.
+const MOST_REPEATS: i64 = 10_000;
 
 /// What the start form sends. A game ignores the fields of the others.
 #[derive(Clone, Debug, Default, Deserialize, utoipa::ToSchema)]
@@ -108,19 +103,6 @@ fn seats_the_admin(selection: &Selection) -> bool {
     selection.plan.contestants.iter().any(|who| who.name == HUMAN)
 }
 
-/// Why a run stopped may quote a provider, or name a folder of this machine.
-fn for_visitors(mut selection: Selection) -> Selection {
-    selection.run.stop_reason = selection.run.stop_reason.map(|_| "–".into());
-    selection
-}
-
-fn within(what: &str, given: Option<u32>, least: u32, most: u32) -> Result<Option<u32>> {
-    match given.filter(|it| !(least..=most).contains(it)) {
-        Some(_) => Err(Error::Usage(format!("`{what}` must be from {least} to {most}"))),
-        None => Ok(given),
-    }
-}
-
 impl Gallery {
     pub fn league(&self) -> SiteResult<&League> {
         self.league
@@ -132,14 +114,14 @@ impl Gallery {
     pub async fn find(&self, id: &str, is_admin: bool) -> SiteResult<Selection> {
         match self.arena.select(Some(id)).await {
             Ok(selection) if is_admin => Ok(selection),
-            Ok(selection) if selection.run.is_published => Ok(for_visitors(selection)),
+            Ok(selection) if selection.run.is_published => Ok(selection.for_visitors()),
             Ok(_) | Err(Error::Usage(_)) => Err(Code::NotFound.because("there is no such run or match")),
             Err(error) => Err(error.into()),
         }
     }
 
     /// While a person still has to play or judge, nothing about the other seats may be shown.
-    pub async fn is_blind(&self, selection: &Selection) -> Result<bool> {
+    pub(crate) async fn is_blind(&self, selection: &Selection) -> Result<bool> {
         let counts = self.arena.store.match_counts(selection.run_id()).await?;
         Ok(seats_the_admin(selection)
             && counts.complete < counts.planned
@@ -174,7 +156,7 @@ impl Gallery {
             if is_admin { store.recent_runs(RUNS_LISTED).await? } else { store.published_runs(RUNS_LISTED).await? }
         {
             let selection = Selection::of(run, None)?;
-            runs.push(self.run_card(&if is_admin { selection } else { for_visitors(selection) }).await?);
+            runs.push(self.run_card(&if is_admin { selection } else { selection.for_visitors() }).await?);
         }
         if is_admin {
             models.extend(self.arena.settings.models.keys().map(String::as_str).chain(DEFAULT_MODELS));
@@ -209,7 +191,7 @@ impl Gallery {
     }
 
     fn play(&self, sitting: Sitting) {
-        let mut playing = self.playing.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut playing = self.playing.lock();
         while playing.try_join_next().is_some() {}
         playing.spawn(async move {
             if let Err(error) = sitting.play().await {
@@ -220,7 +202,7 @@ impl Gallery {
 
     /// Waits for the runs that were interrupted to store what they have.
     pub async fn wind_down(&self) {
-        let playing = std::mem::take(&mut *self.playing.lock().unwrap_or_else(PoisonError::into_inner));
+        let playing = std::mem::take(&mut *self.playing.lock());
         playing.join_all().await;
     }
 
@@ -237,15 +219,15 @@ impl Gallery {
     }
 
     pub async fn propose(&self, new: &NewRun, lang: Lang) -> SiteResult<Proposal> {
-        let (repeats, cap) = (within("repeats", new.repeats, 1, 10_000)?.unwrap_or(1), new.cap.unwrap_or(DEFAULT_CAP));
-        let (max_tokens, lang) =
-            (within("max_tokens", new.max_tokens, 1, 100_000)?, if lang == Lang::Ja { lang } else { Lang::En });
+        let (repeats, cap) =
+            (within("repeats", new.repeats, 1..=MOST_REPEATS)?.unwrap_or(1), new.cap.unwrap_or(DEFAULT_CAP));
+        let (max_tokens, lang) = (within("max_tokens", new.max_tokens, MAX_TOKENS)?, lang.japanese_or_english());
         Ok(match new.game.as_str() {
             "duel" if (1..=2).contains(&new.players.len()) => {
                 let mut request = DuelRequest {
                     players: new.players.clone(),
                     spectator: new.spectator.clone(),
-                    turns: within("turns", new.turns, 2, 1000)?,
+                    turns: within("turns", new.turns, TURNS)?,
                     max_tokens,
                     repeats,
                     concurrency: None,
@@ -269,8 +251,8 @@ impl Gallery {
                     motion: new.motion.clone().unwrap_or_default(),
                     debaters: [new.pro.clone(), new.con.clone()],
                     stances: None,
-                    rounds: within("rounds", new.rounds, 1, 50)?.unwrap_or(3),
-                    max_tokens: max_tokens.unwrap_or(400),
+                    rounds: within("rounds", new.rounds, ROUNDS)?.unwrap_or(DEFAULT_ROUNDS),
+                    max_tokens: max_tokens.unwrap_or(DEFAULT_MAX_TOKENS),
                     repeats,
                 };
                 self.arena

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use dohyo_document::{Block, Document, said_html};
 use dohyo_game::{Ask, Move, Next, Role, Rules};
 use dohyo_store::MatchState;
 use serde::Serialize;
@@ -11,10 +12,9 @@ use super::{Gallery, seats_the_admin, state_of, the_match};
 use crate::{
     Result,
     daily::{Code, SiteResult},
-    document::{Block, Document, said_html},
     gate::{CallRecord, Outcome},
     models::HUMAN,
-    run::{Game, Selection, Setup, check_reply},
+    run::{Selection, Setup, check_reply},
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -113,7 +113,7 @@ impl Gallery {
         let (stored, Seated { rules, moves, ask, .. }) = (the_match(selection)?, self.seated(selection).await?);
         let too_late = || Code::Conflict.because("that move has been made, or is not yours");
         let ask = ask.filter(|_| moves.len() == number).ok_or_else(too_late)?;
-        if let Game::League(run) = &selection.plan.game
+        if let Some(run) = selection.plan.game.repository()
             && !self.arena.league(&run.repository, self.audience.watcher.clone()).await?.agrees_with(stored).await?
         {
             return Err(Code::BadRequest.because("this match has gone on elsewhere; resume it from the league's page"));

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use dohyo_debate::{Ballot, Side, Winner, judge_seat};
+use dohyo_debate::{Ballot, Side, Vote, Winner, judge_seat};
+use dohyo_document::{Block, Document, percent, said_html};
 use dohyo_duel::{DuelSettings, Judgement, Player, Record};
 use dohyo_game::Move;
 use dohyo_league::{MatchRecord, Part, Proceedings};
@@ -12,10 +13,9 @@ use serde_json::{Value, json};
 
 use super::{Gallery, seats_the_admin, state_of, the_match};
 use crate::{
-    Phrases, Result,
+    Game, Phrases, Result,
     daily::SiteResult,
-    document::{Block, Document, percent, said_html},
-    run::{Game, Selection, Setup},
+    run::{Selection, Setup},
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -115,9 +115,9 @@ impl MatchView {
                 )
             };
             let (summary, reason) = match ballot {
-                Ballot::Valid { winner: Winner::Pro, reason } => (won(Side::Pro), reason),
-                Ballot::Valid { winner: Winner::Con, reason } => (won(Side::Con), reason),
-                Ballot::Valid { winner: Winner::Tie, reason } => (phrases.say("debate-tie"), reason),
+                Ballot::Valid(Vote { winner: Winner::Pro, reason }) => (won(Side::Pro), reason),
+                Ballot::Valid(Vote { winner: Winner::Con, reason }) => (won(Side::Con), reason),
+                Ballot::Valid(Vote { winner: Winner::Tie, reason }) => (phrases.say("debate-tie"), reason),
                 Ballot::Unreadable { .. } => (phrases.say("duel-unreadable"), String::new()),
                 Ballot::Pending { .. } => continue,
             };

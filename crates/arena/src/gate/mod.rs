@@ -5,10 +5,7 @@ mod learned;
 mod record;
 
 use std::{
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
@@ -20,6 +17,7 @@ use dohyo_models::{Billing, Dialect, Fault, FaultKind, Receipt};
 use futures::future::BoxFuture;
 use jiff::Timestamp;
 pub(crate) use learned::Learned;
+use parking_lot::{Mutex, MutexGuard};
 pub use record::{CallRecord, Outcome, PaidCall};
 use tokio_util::sync::CancellationToken;
 
@@ -114,12 +112,12 @@ impl Gate {
 
     /// Lets calls in flight finish, and starts no more.
     pub(crate) fn close(&self, reason: String) {
-        self.closed_because.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(reason);
+        self.closed_because.lock().get_or_insert(reason);
         self.closing.cancel();
     }
 
     pub(crate) fn closed_because(&self) -> Option<String> {
-        let reason = self.closed_because.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let reason = self.closed_because.lock().clone();
         reason.or_else(|| self.closing.is_cancelled().then(|| "interrupted".into()))
     }
 
@@ -129,7 +127,7 @@ impl Gate {
     }
 
     pub(crate) fn learned(&self) -> MutexGuard<'_, Learned> {
-        self.learned.lock().unwrap_or_else(PoisonError::into_inner)
+        self.learned.lock()
     }
 
     /// Words a halt for the user.

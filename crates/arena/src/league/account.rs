@@ -1,14 +1,12 @@
 //! One league match, told step by step with who did each.
 
+use dohyo_document::{Block, Document};
 use dohyo_league::{Breach, Finding, Outcome, Part, Played, Season, Terms, step};
 use serde::Serialize;
 use serde_json::json;
 
 use super::{League, ProposalView, book::charter_files};
-use crate::{
-    Phrases, Result,
-    document::{Block, Document},
-};
+use crate::{Phrases, Result};
 
 /// The journal's steps that make up each of the first seven.
 const STEPS: [&[&str]; 7] = [

@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use dohyo_files::{
+    rows::{self, Columns},
+    text_file,
+};
 use dohyo_league::{Charter, Entry, MatchRecord, Motion, Played, Season, Structure, is_id};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -9,11 +13,7 @@ use super::{
     git::{Blob, Tree},
     pages,
 };
-use crate::{
-    Error, Result,
-    rows::{self, Columns},
-    text_file,
-};
+use crate::{Error, Result};
 
 pub(super) const MATCHES: &str = "records/matches/";
 pub(super) const ENTRIES: &str = "records/owner/";

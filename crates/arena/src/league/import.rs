@@ -1,5 +1,6 @@
 //! Moving in matches that were played by hand.
 
+use dohyo_document::{Block, Document};
 use dohyo_league::{
     Casting, Kind, MatchRecord, Outcome, Part, Played, Season, Structure, Turn, is_id,
     pasted::{self, Passage, Pasted},
@@ -9,10 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Book, League, choose};
-use crate::{
-    Error, Phrases, Result,
-    document::{Block, Document},
-};
+use crate::{Error, Phrases, Result};
 
 /// What the owner says, which takes the place of what the text says.
 #[derive(Clone, Debug, Default)]
@@ -196,7 +194,7 @@ impl Preview {
                 it.speaker.clone(),
                 terms.name(&it.seat).into(),
                 phase,
-                crate::document::shortened(&it.text, 30),
+                dohyo_document::shortened(&it.text, 30),
             ]
         };
         let mut document = Document(vec![Block::Heading(format!("{}: {}", self.id, self.motion))]);

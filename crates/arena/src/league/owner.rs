@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use dohyo_game::toml_file::FormatOne;
+use dohyo_files::text_file;
+use dohyo_game::{labels::label_in, toml_file::FormatOne};
 use dohyo_league::{
     Charter, Draft, Edit, Entry, EntryKind, Kind, Observation, Outcome, Stage, Voided, raised_version, role, step,
 };
@@ -14,7 +15,7 @@ use super::{
     status::diff,
     today,
 };
-use crate::{Error, Result, ids::random_id, text_file};
+use crate::{Error, Result, ids::random_id};
 
 fn usage<T>(message: impl Into<String>) -> Result<T> {
     Err(Error::Usage(message.into()))
@@ -67,7 +68,7 @@ impl Book {
     }
 
     pub(super) fn outcome_named(&self, winner: &str, players: &[String; 2]) -> Result<Outcome> {
-        if crate::rows::label_in(winner, &[("tie", ())]).is_ok() {
+        if label_in(winner, &[("tie", ())]).is_ok() {
             return Ok(Outcome::Tie);
         }
         let winner = self.contender(winner)?;

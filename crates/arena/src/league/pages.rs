@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dohyo_document::{Block, Document};
 use dohyo_league::{Kind, Season};
 use serde_json::{Value, json};
 
@@ -9,10 +10,7 @@ use super::{
     MatchAccount, Status,
     book::{Change, Files, charter_files},
 };
-use crate::{
-    Phrases, Result,
-    document::{Block, Document},
-};
+use crate::{Phrases, Result};
 
 pub(super) const STATE: &str = "records/state.json";
 

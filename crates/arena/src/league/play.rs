@@ -8,10 +8,10 @@ use dohyo_store::MatchState;
 
 use super::{Book, League, LeagueRun, choose, keeping::refuse_if_among, now, today};
 use crate::{
-    Audience, Error, Result,
+    Audience, Error, Game, Result,
     ids::random_id,
     models::{CHAT, Contestant, HUMAN, Roster},
-    run::{Game, Proposal, RunPlan, Setup, Sitting},
+    run::{Proposal, RunPlan, Setup, Sitting},
 };
 
 #[derive(Clone, Debug, Default)]

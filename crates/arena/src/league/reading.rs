@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use dohyo_document::{Block, Document};
 use dohyo_game::Utterance;
 use dohyo_league::{Kind, Outcome, Played, step};
 use serde::Serialize;
@@ -10,7 +11,7 @@ use serde_json::json;
 use super::{Book, Git, League, LeagueRun, MatchAccount, ProposalView, account, book::charter_files};
 use crate::{
     Arena, Error, Phrases, Result,
-    document::{Block, Document},
+    models::CHAT,
     reading::{EXPORT_FORMAT, Exported},
     run::{RunSummary, Selection, VerdictCounts},
 };
@@ -38,6 +39,11 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    fn shown_by(mut self, selection: &Selection) -> Source {
+        selection.withhold(&mut self.played.record.stop_reason);
+        self
+    }
+
     pub(crate) fn account(&self, phrases: Phrases) -> MatchAccount {
         let (season, proposals) =
             self.league.as_ref().map_or((None, &[][..]), |(season, proposals)| (Some(season), proposals));
@@ -49,6 +55,7 @@ impl Source {
         let speeches =
             proceedings.speeches().map(|it| Utterance { speaker: it.speaker.clone(), text: it.text.clone() });
         Exported {
+            name: record.label.clone(),
             transcript: speeches.collect(),
             sidecar: json!({"format": EXPORT_FORMAT, "match": record.label, "record": record, "calls": calls}),
             verdicts: json!({
@@ -69,7 +76,7 @@ impl Book {
 
 impl Arena {
     /// From the repository if it is still there and has the match as it was played here, since its label may have moved.
-    pub(crate) async fn league_source(&self, selection: &Selection, run: &LeagueRun) -> Result<(String, Source)> {
+    pub(crate) async fn league_source(&self, selection: &Selection, run: &LeagueRun) -> Result<Source> {
         let stored = self.store.matches(selection.run_id()).await?.remove(0);
         let played = Played::of(self.league_record(&stored).await?).map_err(Error::Failed)?;
         let book = async {
@@ -81,14 +88,14 @@ impl Arena {
                 it.record.id.starts_with(&run.record) && it.record.plain_moves() == played.record.plain_moves()
             };
             if let Some(committed) = book.season.matches.iter().find(is_it).cloned() {
-                return Ok((stored.id, book.source(committed)?));
+                return Ok(book.source(committed)?.shown_by(selection));
             }
         }
-        Ok((stored.id, Source { played, league: None }))
+        Ok(Source { played, league: None }.shown_by(selection))
     }
 
     pub(crate) async fn league_report(&self, selection: &Selection, run: &LeagueRun) -> Result<LeagueReport> {
-        let source = self.league_source(selection, run).await?.1;
+        let source = self.league_source(selection, run).await?;
         let (Played { record, proceedings }, outcome) = (&source.played, source.played.outcome());
         let [valid, unreadable] =
             [true, false].map(|is_read| u64::from(outcome.is_some() && proceedings.verdict.is_some() == is_read));
@@ -117,7 +124,13 @@ impl LeagueReport {
             false => self.source.account(phrases).tell(|number| [2, 3, 7, 8].contains(&number), phrases),
         };
         document.0.retain(|block| !matches!(block, Block::Folded { .. }));
-        let advice = if played.is_unfinished() { "league-how-to-go-on" } else { "league-how-to-read" };
+        let advice = match played.proceedings.waiting_for().filter(|_| played.is_unfinished()) {
+            Some((seat, _)) if played.record.models.get(seat).is_some_and(|model| model == CHAT) => {
+                "league-how-to-paste"
+            }
+            Some(_) => "league-how-to-go-on",
+            None => "league-how-to-read",
+        };
         document.add(Block::Paragraph(phrases.fill(advice, json!({"id": self.label}))));
         document
     }
@@ -133,7 +146,7 @@ impl League {
         let mut source = book.source(first)?;
         let write = |played: Played| {
             source.played = played;
-            source.exported(json!([]), phrases).write(to.join(&source.played.record.label))
+            source.exported(json!([]), phrases).write(to)
         };
         matches.into_iter().map(write).collect()
     }

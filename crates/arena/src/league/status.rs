@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use dohyo_document::{Block, Document, shortened};
 use dohyo_league::{EntryKind, Evidence, Kind, Needs, Outcome, Played, Season, Stage, Standing};
 use serde::Serialize;
 use serde_json::json;
 
 use super::{Book, League, account, book::charter_files};
-use crate::{
-    Phrases, Result,
-    document::{Block, Document, shortened},
-};
+use crate::{Phrases, Result};
 
 const MATCHES_TOLD: usize = 10;
 

@@ -5,10 +5,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use dohyo_files::text_file;
 use dohyo_models::{ModelList, describe};
 use jiff::Timestamp;
 
-use crate::{Arena, Error, Result, ids::random_id, text_file};
+use crate::{Arena, Error, Result, ids::random_id};
 
 const FRESH_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 const FETCH_DEADLINE: Duration = Duration::from_secs(20);

@@ -1,12 +1,10 @@
 //! Runs and estimates, told for people.
 
+use dohyo_document::{Block, Document};
 use serde_json::json;
 
-use super::{Estimate, RunListing, RunStatus, plan::IntervalWidths};
-use crate::{
-    Arena, Phrases,
-    document::{Block, Document},
-};
+use super::{Estimate, RunListing, RunStatus, estimate::IntervalWidths};
+use crate::{Arena, Phrases};
 
 impl Arena {
     /// Where a run stands, and how to go on with it.
@@ -32,8 +30,7 @@ impl Arena {
         if listings.is_empty() {
             return Document(vec![Block::Paragraph(phrases.say("runs-none"))]);
         }
-        let header =
-            ["run", "started", "game", "matches", "cost", "models"].map(|it| phrases.say(&format!("runs-column-{it}")));
+        let header = phrases.columns("runs", &["run", "started", "game", "matches", "cost", "models"]);
         let row = |it: &RunListing| {
             vec![
                 it.run.clone(),
@@ -41,10 +38,10 @@ impl Arena {
                 it.game.to_owned(),
                 format!("{}/{}", it.matches.complete, it.matches.planned),
                 self.settings.show_money(it.cost_usd),
-                it.models.join(", "),
+                it.name.clone().unwrap_or_else(|| it.models.join(", ")),
             ]
         };
-        Document(vec![Block::Table([header.to_vec()].into_iter().chain(listings.iter().map(row)).collect())])
+        Document(vec![Block::Table([header].into_iter().chain(listings.iter().map(row)).collect())])
     }
 
     pub fn tell_estimate(&self, estimate: &Estimate, phrases: Phrases) -> Document {

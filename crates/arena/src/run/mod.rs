@@ -1,10 +1,12 @@
 //! Runs: many matches of one game under one cap. Nothing here knows any game's rules.
 
 mod account;
+mod estimate;
 mod plan;
 mod presence;
 mod reply;
 mod runner;
+mod sizes;
 mod summary;
 mod table;
 mod worker;
@@ -13,9 +15,11 @@ use std::sync::Arc;
 
 use dohyo_game::Money;
 use dohyo_store::{NewMatch, StoredMatch, StoredRun};
-pub use plan::{Estimate, Game, Proposal, RunPlan, Setup};
+pub use estimate::Estimate;
+pub use plan::{Proposal, RunPlan, Setup};
 pub(crate) use reply::check_reply;
 pub(crate) use runner::{Duty, Runner};
+pub use sizes::*;
 pub use summary::{RunListing, RunStatus, RunSummary, VerdictCounts};
 
 use crate::{
@@ -25,7 +29,7 @@ use crate::{
     study::Yardstick,
 };
 
-pub const DEFAULT_CAP: Money = Money::from_whole_dollars(5);
+const WITHHELD: &str = "–";
 
 /// A run, or one match of it.
 #[derive(Clone, Debug)]
@@ -35,11 +39,18 @@ pub struct Selection {
     pub(crate) only: Option<StoredMatch>,
     /// Takes the place of the study's own.
     pub yardstick: Option<Yardstick>,
+    is_for_visitors: bool,
 }
 
 impl Selection {
     pub(crate) fn of(run: StoredRun, only: Option<StoredMatch>) -> Result<Selection> {
-        Ok(Selection { plan: serde_json::from_value(run.plan.clone())?, run, only, yardstick: None })
+        Ok(Selection {
+            plan: serde_json::from_value(run.plan.clone())?,
+            run,
+            only,
+            yardstick: None,
+            is_for_visitors: false,
+        })
     }
 
     pub fn run_id(&self) -> &str {
@@ -48,6 +59,23 @@ impl Selection {
 
     pub(crate) fn yardstick(&self) -> Option<&Yardstick> {
         self.yardstick.as_ref().or_else(|| self.plan.study.as_ref()?.yardstick.as_ref())
+    }
+
+    pub(crate) fn for_visitors(self) -> Selection {
+        let mut shown = Selection { is_for_visitors: true, ..self };
+        shown.run.stop_reason = shown.run.stop_reason.map(|_| WITHHELD.into());
+        shown
+    }
+
+    /// Why something stopped may quote a provider, or name an address or a folder of this machine.
+    pub(crate) fn withhold(&self, reason: &mut Option<String>) {
+        if let Some(reason) = reason.as_mut().filter(|_| self.is_for_visitors) {
+            *reason = WITHHELD.into();
+        }
+    }
+
+    pub(crate) fn only(&self, stored: &StoredMatch) -> Selection {
+        Selection { only: Some(stored.clone()), ..self.clone() }
     }
 
     pub(crate) fn whole_run(&self) -> Selection {
@@ -88,11 +116,12 @@ impl Arena {
             None => self.store.matches(&selection.run.id).await?,
         };
         matches.retain(|stored| stored.started);
+        matches.iter_mut().for_each(|stored| selection.withhold(&mut stored.reason));
         Ok(matches)
     }
 
     /// Whether a living process is playing any match of the run.
-    pub async fn is_playing(&self, run: &str) -> Result<bool> {
+    pub(crate) async fn is_playing(&self, run: &str) -> Result<bool> {
         Ok(self.store.holders(run).await?.iter().any(|holder| !presence::is_dead(&self.home, holder)))
     }
 
@@ -114,7 +143,7 @@ impl Arena {
 
     /// Puts a run's unfinished matches back in line. `cap` is its new total.
     pub async fn reopen(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<Sitting> {
-        let Game::League(run) = &selection.plan.game else {
+        let Some(run) = selection.plan.game.repository() else {
             return self.reopen_as_planned(selection, cap, audience).await;
         };
         // Its repository may be ahead of the database.

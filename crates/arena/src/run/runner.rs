@@ -11,13 +11,13 @@ use dohyo_store::{Admission, MatchState, Store};
 use tokio::{task::JoinSet, time::MissedTickBehavior};
 
 use super::{
-    Game, RunPlan, Selection,
-    plan::Rulebook,
+    RunPlan, Selection,
     presence::{Presence, is_dead},
     table::{Ending, Table},
 };
 use crate::{
     Arena, Audience, Error, Progress, Result,
+    games::Rulebook,
     gate::{Gate, Learned},
     models::{Backing, CHAT, Contestant, connect_chat},
     twenty::Answerer,
@@ -92,7 +92,7 @@ impl Runner {
                 |(other, model): &(&Contestant, &Client)| *other == who && !matches!(model, Client::Answerer(_));
             let twin = plan.contestants.iter().zip(&models).find(is_twin).map(|(_, model)| model.clone());
             models.push(match twin {
-                _ if matches!(&plan.game, Game::Twenty(settings) if settings.answerer == models.len()) => {
+                _ if plan.game.answerer().is_some_and(|settings| settings.answerer == models.len()) => {
                     Client::Answerer(Arc::new(Answerer::connect(arena, who.clone(), audience).await?))
                 }
                 Some(model) => model,

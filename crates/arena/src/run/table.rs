@@ -7,7 +7,7 @@ use dohyo_game::{Ask, Excused, Money, Move, Next, Rules, tokens};
 use dohyo_store::{Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
 
 use super::{
-    Game, Runner, Setup,
+    Runner, Setup,
     runner::{Client, LEASE_TERM},
 };
 use crate::{
@@ -94,11 +94,11 @@ impl Table {
         runner.gate.audience.watcher.see(Progress::Asking { number: move_number, ask });
         let seed = draw(runner.plan.seed, "call", &[self.stored.ordinal, move_number as u64]) as u32;
         let user = format!("dohyo-{:016x}", draw(runner.plan.seed, ask.seat.name(), &[self.stored.ordinal]));
-        match (&runner.models[index], &runner.plan.game) {
+        match (&runner.models[index], runner.plan.game.answerer()) {
             (Client::Chat(model), _) => {
                 runner.gate.chat(purse, ChatCall { who, model: &**model, ask, move_number, seed, user: &user }).await
             }
-            (Client::Answerer(answerer), Game::Twenty(settings)) => {
+            (Client::Answerer(answerer), Some(settings)) => {
                 let value = settings
                     .answer((&runner.arena, answerer, &runner.gate), purse, &self.setup, ask, move_number)
                     .await?;

@@ -7,7 +7,7 @@ use std::{
 
 use tokio::task::JoinSet;
 
-use super::{Duty, Game, Runner};
+use super::{Duty, Runner};
 use crate::{Arena, Audience, Error, Progress, Result, models::check_reach};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -58,7 +58,7 @@ impl Arena {
 
     async fn help(&self, run: &str, concurrency: Option<usize>, audience: &Audience) -> Result<()> {
         let mut selection = self.select(Some(run)).await?;
-        if selection.plan.seats_a_person() || matches!(selection.plan.game, Game::League(_)) {
+        if selection.plan.seats_a_person() || selection.plan.game.repository().is_some() {
             return Err(Error::Usage("it needs a person or a league's repository".into()));
         }
         for endpoint in selection.plan.contestants.iter().filter_map(|who| who.endpoint()) {

@@ -9,6 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use dohyo_files::text_file;
 use dohyo_game::{
     Money,
     toml_file::{self, FormatOne, TomlError},
@@ -22,7 +23,7 @@ use toml::Spanned;
 pub use twenty::{OidcSettings, ServeSettings, TwentySettings};
 pub(crate) use values::{Amount, Bounded};
 
-use crate::{Error, Result, text_file};
+use crate::{Error, Result};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -81,6 +82,7 @@ pub(crate) struct PriceSettings {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Currency {
+    #[serde(deserialize_with = "values::filled")]
     pub code: String,
     per_dollar: Amount,
 }

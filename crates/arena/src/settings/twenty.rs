@@ -55,6 +55,7 @@ impl Default for TwentySettings {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct ServeSettings {
+    #[serde(deserialize_with = "super::values::filled")]
     pub name: String,
     /// Where players reach the site.
     #[serde(deserialize_with = "optional_url")]

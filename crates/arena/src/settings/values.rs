@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
 
 /// A decimal of 0 or more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -15,7 +16,7 @@ impl TryFrom<toml::Value> for Amount {
         let digits = match value {
             toml::Value::Integer(number) => number.to_string(),
             toml::Value::Float(number) => number.to_string(),
-            toml::Value::String(digits) => digits,
+            toml::Value::String(digits) => digits.nfkc().collect(),
             _ => String::new(),
         };
         let amount = digits.trim().parse().ok().filter(|amount| *amount >= Decimal::ZERO);
@@ -87,4 +88,9 @@ impl TryFrom<toml::Value> for Cutoff {
             _ => Err("write a date, such as 2025-06-30"),
         }
     }
+}
+
+pub(super) fn filled<'de, D: serde::Deserializer<'de>>(text: D) -> Result<String, D::Error> {
+    let text = String::deserialize(text)?.trim().to_owned();
+    if text.is_empty() { Err(serde::de::Error::custom("this cannot be empty")) } else { Ok(text) }
 }

@@ -2,6 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use dohyo_files::{
+    rows::{self, Columns},
+    text_file,
+};
 use dohyo_game::{
     Lang, Money,
     toml_file::{self, FormatOne},
@@ -14,8 +18,7 @@ use crate::{
     duel::DuelRequest,
     ids::draw,
     models::HUMAN,
-    rows::{self, Columns},
-    text_file,
+    run::{MAX_TOKENS, REPEATS, ROUNDS, TURNS, within},
     twenty::Bank,
 };
 
@@ -133,23 +136,16 @@ impl StudyFile {
             .flat_map(|(_, keys)| *keys)
             .find(|key| is_given(key));
         let needed: &[&str] = [&[][..], &["motions", "judges"], &["words"]][self.game as usize];
-        let ranges = [
-            ("repeats", 1, 1_000_000),
-            ("turns", 2, 1000),
-            ("rounds", 1, 50),
-            ("max_tokens", 1, 100_000),
-            ("concurrency", 1, 65_535),
-        ];
-        let stray = ranges
-            .iter()
-            .find(|(key, least, most)| given[key].as_u64().is_some_and(|it| !(*least..=*most).contains(&it)));
+        within("repeats", Some(self.repeats), REPEATS)?;
+        within("turns", self.turns, TURNS)?;
+        within("rounds", self.rounds, ROUNDS)?;
+        within("max_tokens", self.max_tokens, MAX_TOKENS)?;
+        within("concurrency", self.concurrency, 1..=u16::MAX.into())?;
         distinct("models", self.models.clone())?;
         Err(Error::Usage(if let Some(key) = foreign {
             format!("`{key}` is not a setting of the game {game}")
         } else if let Some(key) = needed.iter().find(|key| !is_given(key)) {
             format!("the game {game} needs `{key}`")
-        } else if let Some((key, least, most)) = stray {
-            format!("`{key}` must be from {least} to {most}")
         } else if self.models.iter().any(|model| model == HUMAN) {
             "a study is of models; a person can play `dohyo duel` or `dohyo debate`".into()
         } else if self.models.len() < 2 && !self.self_pairs && self.game != StudyGame::Twenty {

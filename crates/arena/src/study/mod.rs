@@ -14,11 +14,11 @@ use serde::{Deserialize, Serialize};
 pub use yardstick::Yardstick;
 
 use crate::{
-    Arena, Audience, Error, Result,
+    Arena, Audience, Error, Game, Result,
     debate::{self, RunTerms},
     duel,
     models::{Roster, kinship_warnings},
-    run::{DEFAULT_CAP, Game, Proposal, RunPlan, Selection, Setup, new_matches},
+    run::{DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, Proposal, RunPlan, Selection, Setup, new_matches},
     twenty::GuessingSettings,
 };
 
@@ -43,7 +43,8 @@ impl Arena {
             StudyGame::Debate => {
                 let terms =
                     RunTerms { judges: file.judges.clone(), lang, seed: None, concurrency: None, cap: Money::ZERO };
-                let settings = terms.settings(file.rounds.unwrap_or(3), file.max_tokens.unwrap_or(400))?;
+                let settings = terms
+                    .settings(file.rounds.unwrap_or(DEFAULT_ROUNDS), file.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS))?;
                 (Game::Debate(settings), roster.resolve_talkers(&file.judges).await?)
             }
             StudyGame::Twenty => {

@@ -3,13 +3,10 @@
 use std::path::Path;
 
 use dohyo_duel::Strength;
+use dohyo_files::rows::{self, Columns};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Arena, Error, Result,
-    rows::{self, Columns},
-    run::{Game, RunPlan},
-};
+use crate::{Arena, Error, Game, Result, run::RunPlan};
 
 /// Higher is stronger. A ranking's entries have no width.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,7 +46,7 @@ impl Yardstick {
 }
 
 /// By `rank`, or else by `score`, or else in the order of the rows.
-fn read_marks(path: &Path) -> Result<Vec<Mark>> {
+fn read_marks(path: &Path) -> dohyo_files::Result<Vec<Mark>> {
     let (mut seen, mut kind) = (std::collections::BTreeSet::new(), None);
     rows::read_some(path, Columns::new(&["model"], &["rank", "score"]), |row| {
         let model = row.narrow("model")?;

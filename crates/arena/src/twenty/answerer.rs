@@ -2,13 +2,14 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Weak},
     time::Duration,
 };
 
-use dohyo_game::Lang;
+use dohyo_game::{Lang, fingerprint};
 use dohyo_store::{AliasCandidate, Asked, Slot, Store};
-use dohyo_twenty::{Answer, Cues, HouseRules, Probabilities, Query, Question, Ruling, Thresholds, Word, fingerprint};
+use dohyo_twenty::{Answer, Cues, HouseRules, Probabilities, Query, Question, Ruling, Thresholds, Word};
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::json;
 
@@ -180,7 +181,7 @@ impl Answerer {
             }
         };
         let (word, question) = (case.word.id().to_owned(), case.question.folded.clone());
-        Slot { key: fingerprint(&decisive.to_string()), word, question, model: self.who.name.clone() }
+        Slot { key: fingerprint(decisive.to_string()), word, question, model: self.who.name.clone() }
     }
 
     fn lead(&self, case: &Case<'_>) -> Arc<Lead> {
@@ -227,7 +228,7 @@ impl Answerer {
             Lead::Settled(answered) => return Ok(Some(answered.clone())),
             Lead::Open(open) => open,
         };
-        let found = || open.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = || open.found.lock();
         if let Some((_, answered)) = found().as_ref().filter(|(revision, _)| *revision == answers_revision) {
             return Ok(Some(answered.clone()));
         }
@@ -280,7 +281,7 @@ impl Answerer {
     }
 
     fn flight(&self, key: &str) -> Arc<tokio::sync::Mutex<()>> {
-        let mut in_flight = self.in_flight.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut in_flight = self.in_flight.lock();
         in_flight.retain(|_, flight| flight.strong_count() > 0);
         let flight = in_flight.get(key).and_then(Weak::upgrade).unwrap_or_default();
         in_flight.insert(key.to_owned(), Arc::downgrade(&flight));

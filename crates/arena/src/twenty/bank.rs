@@ -1,15 +1,15 @@
 //! The shipped words and rules with the operator's laid over them. Only headings are held for every word.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError},
+    collections::{BTreeMap, HashSet},
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use dohyo_game::toml_file::closest;
 use dohyo_store::Store;
 use dohyo_twenty::{Heading, HouseRule, HouseRules, Lexicon, Word, shipped_word_files};
 
-use crate::{Arena, Error, Result};
+use crate::{Arena, Error, Result, memo::Memo};
 
 /// Whole words kept in memory. A site needs today's and a few from the archive.
 const MOST_KEPT: usize = 512;
@@ -33,7 +33,7 @@ pub struct Bank {
     own: HashSet<String>,
     pub(crate) rules: HouseRules,
     lexicon: OnceLock<Lexicon>,
-    kept: Mutex<HashMap<String, Arc<Word>>>,
+    kept: Memo<String, Arc<Word>, MOST_KEPT>,
 }
 
 impl Bank {
@@ -56,7 +56,7 @@ impl Bank {
             own,
             rules,
             lexicon: OnceLock::new(),
-            kept: Mutex::default(),
+            kept: Memo::default(),
         })
     }
 
@@ -93,6 +93,15 @@ impl Bank {
         })
     }
 
+    /// The words that have `part` in their id or in a name.
+    pub fn search(&self, part: &str) -> Vec<&Heading> {
+        let part = part.trim().to_lowercase();
+        let has_it = |it: &&Heading| {
+            it.id.contains(&part) || it.all_names().any(|(_, name)| name.to_lowercase().contains(&part))
+        };
+        self.headings().filter(has_it).collect()
+    }
+
     pub fn require(&self, id_or_name: &str) -> Result<&str> {
         self.find(id_or_name).ok_or_else(|| {
             let hint = match closest(id_or_name, self.headings.keys().map(String::as_str)) {
@@ -109,20 +118,14 @@ impl Bank {
 
     /// A game outlives its word's place in the bank.
     pub(crate) async fn word_even_if_removed(&self, id: &str) -> Result<Arc<Word>> {
-        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(word) = kept().get(id) {
-            return Ok(word.clone());
+        if let Some(word) = self.kept.find(id) {
+            return Ok(word);
         }
         let word = match SHIPPED.get(id).filter(|_| !self.own.contains(id)) {
             Some(text) => shipped(id, text),
             None => self.store.word(id).await?.ok_or_else(|| Error::Failed(format!("the word {id} is gone")))?,
         };
-        let (word, mut kept) = (Arc::new(word), kept());
-        if kept.len() >= MOST_KEPT {
-            kept.clear();
-        }
-        kept.insert(id.to_owned(), word.clone());
-        Ok(word)
+        Ok(self.kept.keep(id.to_owned(), word.into()))
     }
 
     /// The ids of the given words, or with none given, of all.

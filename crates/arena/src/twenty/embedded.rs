@@ -5,10 +5,8 @@ mod models;
 
 use std::sync::LazyLock;
 
-use dohyo_twenty::{
-    embedded::{self, Reading},
-    fingerprint,
-};
+use dohyo_game::fingerprint;
+use dohyo_twenty::embedded::{self, Reading};
 pub use models::vector_file;
 use tokio::sync::Semaphore;
 

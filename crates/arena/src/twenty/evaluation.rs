@@ -6,6 +6,8 @@ use std::{
     sync::Arc,
 };
 
+use dohyo_document::{Block, Document, show_rate};
+use dohyo_files::rows;
 use dohyo_game::{Lang, Money};
 use dohyo_stats::Rate;
 use dohyo_twenty::{
@@ -15,11 +17,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Answered, Case, Failures, Session};
-use crate::{
-    Error, Phrases, Result,
-    document::{Block, Document, show_rate},
-    rows,
-};
+use crate::{Error, Phrases, Result};
 
 /// One example, with what was answered.
 #[derive(Clone, Debug, Serialize)]
@@ -60,11 +58,12 @@ pub struct EvalReport {
 /// The rows of a file, or with none the shipped set.
 pub fn read_examples(path: Option<&Path>) -> Result<Vec<Example>> {
     let Some(path) = path else { return Ok(shipped_examples()) };
-    rows::read_some(path, rows::Columns::new(&["word", "question", "label"], &["lang"]), |row| {
+    let examples = rows::read_some(path, rows::Columns::new(&["word", "question", "label"], &["lang"]), |row| {
         let (word, question, lang) = (row.text("word")?.to_owned(), row.text("question")?.to_owned(), row.lang()?);
         let written_in = Question::new(&question, lang.unwrap_or(Lang::En)).map_err(|error| error.to_string())?.lang;
-        Ok(Example { word, question, label: row.answer("label")?, lang: lang.unwrap_or(written_in) })
-    })
+        Ok(Example { word, question, label: row.label("label", &Answer::NAMED)?, lang: lang.unwrap_or(written_in) })
+    })?;
+    Ok(examples)
 }
 
 fn scores<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> Scores {
@@ -185,8 +184,9 @@ impl EvalReport {
             [lang.to_string()].into_iter().chain(headline.iter().map(|(_, rate)| show_rate(rate(scores)))).collect()
         });
         let lang_header = [String::new()].into_iter().chain(headline.iter().map(|(id, _)| phrases.say(id))).collect();
-        let given: Vec<Answer> = Answer::ALL
+        let given: Vec<Answer> = Answer::NAMED
             .into_iter()
+            .map(|(_, answer)| answer)
             .filter(|it| self.scores.confusion.values().any(|row| row.contains_key(it)))
             .collect();
         let counts = self.scores.confusion.iter().map(|(label, row)| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dohyo_document::{Block, Document};
 use dohyo_game::{Ask, Lang, Money, Seat};
 use dohyo_twenty::{
     ANSWERER, Cues, GUESSER, GuessingGame, MOST_CHARACTERS, Query, Question, Round, Status, Thresholds, Turn, Word,
@@ -11,12 +12,11 @@ use serde_json::json;
 
 use super::{Answerer, Bank, Case, engine::call_size};
 use crate::{
-    Arena, Audience, Error, Phrases, Result,
-    document::{Block, Document},
+    Arena, Audience, Error, Game, Phrases, Result,
     gate::{Gate, Halt, Purse},
     ids::draw,
     models::{Contestant, Roster},
-    run::{Game, Proposal, RunPlan, Setup},
+    run::{Proposal, RunPlan, Setup},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,11 +76,20 @@ pub struct RevealedWord {
     pub id: String,
     pub name: String,
     pub facts: String,
+    #[schema(value_type = String)]
+    pub facts_lang: Lang,
+    pub model_written: bool,
 }
 
 impl RevealedWord {
     pub(crate) fn of(word: &Word, lang: Lang) -> RevealedWord {
-        RevealedWord { id: word.id().to_owned(), name: word.heading.name(lang).to_owned(), facts: word.facts.clone() }
+        RevealedWord {
+            id: word.id().to_owned(),
+            name: word.heading.name(lang).to_owned(),
+            facts: word.facts.clone(),
+            facts_lang: word.sheet_lang(),
+            model_written: word.written_by.as_deref() == Some("model"),
+        }
     }
 }
 
@@ -103,10 +112,11 @@ impl FinishedGame {
             if self.status == Status::Won { "twenty-won" } else { "twenty-lost" },
             json!({"name": self.word.name, "used": self.questions.len()}),
         );
-        Document(vec![
-            Block::Heading(ending),
-            Block::Quote { label: phrases.say("twenty-sheet"), text: self.word.facts.clone() },
-        ])
+        let mut document = Document(vec![Block::Heading(ending)]);
+        if self.word.facts_lang == phrases.0 {
+            document.quote(phrases.say("twenty-sheet"), &self.word.facts);
+        }
+        document
     }
 
     pub fn tell(&self, phrases: Phrases) -> Document {

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dohyo_game::Seat;
+use dohyo_document::{Block, Document, show_rate};
+use dohyo_game::{Seat, Utterance};
 use dohyo_stats::{Mean, Rate};
-use dohyo_store::MatchState;
+use dohyo_store::{MatchState, StoredMatch};
 use dohyo_twenty::{GUESSER, LIMIT, Status, Word};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -13,7 +14,7 @@ use super::{FinishedGame, GuessingSettings};
 use crate::{
     Arena, Phrases, Result,
     conclusions::Conclusions,
-    document::{Block, Document, show_rate},
+    reading::{EXPORT_FORMAT, Exported},
     run::{RunSummary, Selection, Setup},
 };
 
@@ -66,16 +67,43 @@ impl Arena {
     ) -> Result<Vec<GuessedGame>> {
         let mut games = Vec::new();
         for stored in self.begun_matches(selection).await? {
-            let setup = Setup::of(&stored)?;
-            let round = settings.rules().round(&self.store.moves(&stored.id).await?)?;
-            games.push(GuessedGame {
-                id: stored.id,
-                model: selection.plan.occupant(&setup, &Seat::new(GUESSER))?.1.name.clone(),
-                complete: stored.state == MatchState::Complete,
-                game: FinishedGame::new(round, &setup.terms::<Word>()?, settings.lang),
-            });
+            games.push(self.guessed_game(selection, settings, &stored).await?);
         }
         Ok(games)
+    }
+
+    async fn guessed_game(
+        &self,
+        selection: &Selection,
+        settings: &GuessingSettings,
+        stored: &StoredMatch,
+    ) -> Result<GuessedGame> {
+        let setup = Setup::of(stored)?;
+        let round = settings.rules().round(&self.store.moves(&stored.id).await?)?;
+        Ok(GuessedGame {
+            id: stored.id.clone(),
+            model: selection.plan.occupant(&setup, &Seat::new(GUESSER))?.1.name.clone(),
+            complete: stored.state == MatchState::Complete,
+            game: FinishedGame::new(round, &setup.terms::<Word>()?, settings.lang),
+        })
+    }
+
+    pub(crate) async fn exported_guessing(
+        &self,
+        selection: &Selection,
+        settings: &GuessingSettings,
+        stored: &StoredMatch,
+        phrases: Phrases,
+    ) -> Result<Exported> {
+        let GuessedGame { id, game, .. } = self.guessed_game(selection, settings, stored).await?;
+        let (moves, calls) = (self.store.moves(&id).await?.into_iter(), self.paid_calls(&id).await?);
+        Ok(Exported {
+            transcript: moves.map(|it| Utterance { speaker: it.seat.name().to_owned(), text: it.text }).collect(),
+            sidecar: json!({"format": EXPORT_FORMAT, "match": id, "calls": calls, "plan": selection.plan}),
+            verdicts: json!({"format": EXPORT_FORMAT, "match": id, "game": game}),
+            article: game.tell(phrases),
+            name: id,
+        })
     }
 
     pub(crate) async fn guessing_report(

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use dohyo_document::{Block, Document};
 use dohyo_game::{Lang, Money, tokens};
 use dohyo_models::Usage;
 use dohyo_twenty::{Answer, Example, HouseRule, HouseRules, Question, Thresholds, Word};
@@ -9,10 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Case, Failures, Session, stored};
-use crate::{
-    Phrases, Result,
-    document::{Block, Document},
-};
+use crate::{Phrases, Result};
 
 const COMMONEST: u32 = 200;
 
@@ -148,16 +146,13 @@ impl Preview {
                 json!({"before": before, "after": after, "added": self.added_cost_per_question_usd}),
             ),
         ])]);
-        let header =
-            ["word", "question", "before", "after", "expected"].map(|it| phrases.say(&format!("bank-column-{it}")));
+        let header = phrases.columns("bank", &["word", "question", "before", "after", "expected"]);
         let row = |flip: &Flip| {
             let [before, after] = [flip.before, flip.after].map(|answer| phrases.answer_label(answer));
             let expected = flip.expected.map(|answer| phrases.answer_label(answer)).unwrap_or_default();
             vec![flip.word.clone(), flip.question.clone(), before, after, expected]
         };
-        if !self.flips.is_empty() {
-            document.add(Block::Table([header.to_vec()].into_iter().chain(self.flips.iter().map(row)).collect()));
-        }
+        document.table(header, self.flips.iter().map(row));
         document
     }
 }

@@ -82,7 +82,7 @@ impl Session {
     }
 
     /// Why no further question can be answered, once that is so.
-    pub fn closed_because(&self) -> Option<String> {
+    pub(crate) fn closed_because(&self) -> Option<String> {
         self.gate.closed_because()
     }
 

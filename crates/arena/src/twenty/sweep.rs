@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use dohyo_document::{Block, Document};
 use dohyo_game::Money;
 use dohyo_twenty::{Answer, Question};
 use serde::Serialize;
 
 use super::{Failures, Session};
-use crate::{
-    Phrases,
-    document::{Block, Document},
-};
+use crate::Phrases;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Swept {

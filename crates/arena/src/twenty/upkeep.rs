@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use dohyo_files::rows;
 use dohyo_game::{Lang, toml_file::FormatOne};
 use dohyo_store::{AliasCandidate, Slot, StoredPin};
 use dohyo_twenty::{Answer, HouseRule, HouseRules, Probabilities, Question, Word};
 use serde::{Deserialize, Serialize};
 
 use super::{Bank, engine::Raw, stored};
-use crate::{Arena, Error, Result, rows};
+use crate::{Arena, Error, Result};
 
 const CACHE_PAGE: u32 = 200;
 
@@ -66,7 +67,7 @@ impl Arena {
             if row.optional("format").is_some() {
                 row.json::<FormatOne>("format")?;
             }
-            let answer = Some(row.answer("answer")?);
+            let answer = Some(row.label("answer", &Answer::NAMED)?);
             checked_pin(&bank, row.text("word")?, row.text("question")?, answer).map_err(|error| error.to_string())
         })?;
         let count = pins.len();

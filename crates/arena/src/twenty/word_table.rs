@@ -2,14 +2,10 @@
 
 use std::{collections::BTreeMap, path::Path};
 
+use dohyo_files::rows::{self, Columns, Row};
 use dohyo_game::Lang;
 use dohyo_twenty::{Answer, Question, Word};
 use serde_json::{Value, json};
-
-use crate::{
-    Result,
-    rows::{self, Columns, Row, label_in},
-};
 
 const COLUMNS: Columns =
     Columns::new(&["facts"], &["id", "category", "ja", "en", "es", "zh", "ko", "name", "lang", "names", "answers"]);
@@ -19,7 +15,7 @@ fn listed(cell: &str) -> Vec<String> {
     serde_json::from_str(cell).unwrap_or_else(|_| split().map(str::to_owned).collect())
 }
 
-fn names(row: &Row) -> std::result::Result<BTreeMap<Lang, Vec<String>>, String> {
+fn names(row: &Row) -> Result<BTreeMap<Lang, Vec<String>>, String> {
     let mut names: BTreeMap<Lang, Vec<String>> = BTreeMap::new();
     let nested = row.optional("names").filter(|cell| cell.starts_with('{'));
     if nested.is_some() {
@@ -40,7 +36,7 @@ fn names(row: &Row) -> std::result::Result<BTreeMap<Lang, Vec<String>>, String> 
 }
 
 /// A JSON object, or a line for each question, as in `Can you eat it? = no`.
-fn answers(row: &Row) -> std::result::Result<BTreeMap<String, Answer>, String> {
+fn answers(row: &Row) -> Result<BTreeMap<String, Answer>, String> {
     let cell = row.optional("answers").unwrap_or_default();
     let pair = |line: &str| {
         let pair =
@@ -49,23 +45,19 @@ fn answers(row: &Row) -> std::result::Result<BTreeMap<String, Answer>, String> {
     };
     let typed: BTreeMap<String, String> = match cell.starts_with('{') {
         true => row.json("answers")?,
-        false => {
-            cell.lines().filter(|line| !line.trim().is_empty()).map(pair).collect::<std::result::Result<_, _>>()?
-        }
+        false => cell.lines().filter(|line| !line.trim().is_empty()).map(pair).collect::<Result<_, _>>()?,
     };
-    let options = Answer::ALL.map(|answer| (answer.name(), answer));
-    typed.into_iter().map(|(question, answer)| Ok((question, label_in(&answer, &options)?))).collect()
+
+    typed.into_iter().map(|(question, answer)| Ok((question, answer.parse()?))).collect()
 }
 
 /// Each word with its line. Without an id, a word goes by its English name, or else by its first.
-pub(super) fn read(path: &Path) -> Result<Vec<(usize, Word)>> {
+pub(super) fn read(path: &Path) -> dohyo_files::Result<Vec<(usize, Word)>> {
     rows::read_some(path, COLUMNS, |row| {
         let names = names(row)?;
         let first = names.get(&Lang::En).or(names.values().next()).and_then(|names| names.first());
-        let first = first.ok_or("the word has no name; give it one under name, ja, en, es, zh or ko")?.to_lowercase();
-        let parts: Vec<&str> =
-            first.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-        let id = row.narrow("id").unwrap_or_else(|_| parts.join("-"));
+        let first = first.ok_or("the word has no name; give it one under name, ja, en, es, zh or ko")?;
+        let id = row.narrow("id").unwrap_or_else(|_| dohyo_game::slug(first));
         let mut file = json!({"facts": row.text("facts")?, "names": names, "answers": answers(row)?});
         if let Some(category) = row.optional("category") {
             file["category"] = category.into();

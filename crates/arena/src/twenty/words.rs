@@ -5,10 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use dohyo_files::text_file;
 use dohyo_twenty::{Finding, Heading, Word, check_words};
 use serde::Serialize;
 
-use crate::{Arena, Error, Result, text_file};
+use crate::{Arena, Error, Result};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Imported {

@@ -4,6 +4,7 @@ use clap::{Args, value_parser};
 use dohyo_arena::{
     Result,
     debate::{DebateRequest, RunTerms},
+    run::{DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, MAX_TOKENS, ROUNDS},
 };
 
 use super::{
@@ -50,11 +51,11 @@ pub struct Debate {
     stances: Vec<String>,
 
     /// Speeches for each side
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=50))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_ROUNDS, value_parser = value_parser!(u32).range(ROUNDS))]
     rounds: u32,
 
     /// Limit on each speech
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS, value_parser = value_parser!(u32).range(MAX_TOKENS))]
     max_tokens: u32,
 
     #[command(flatten)]

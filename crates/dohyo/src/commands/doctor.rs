@@ -2,8 +2,8 @@ use clap::Args;
 use dohyo_arena::{
     Result,
     doctor::{Check, Health},
-    document::{Block, Document},
 };
+use dohyo_document::{Block, Document};
 
 use super::{Context, Exit};
 use crate::terminal::Display;

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use dohyo_arena::{
     Result,
-    document::{Block, Document},
     duel::{DuelRequest, write_shipped_prompts},
+    run::{MAX_TOKENS, TURNS},
 };
+use dohyo_document::{Block, Document};
 use dohyo_duel::Player;
 use dohyo_game::Lang;
 use serde_json::json;
@@ -23,11 +24,11 @@ pub struct Play {
     players: Vec<String>,
 
     /// Utterances in all [default: 20]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(TURNS))]
     turns: Option<u32>,
 
     /// Limit on each utterance [default: 400, or 48 for the small embedded models]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(MAX_TOKENS))]
     max_tokens: Option<u32>,
 
     /// A model that reads the finished transcript, blind, and gives its own verdict
@@ -75,8 +76,8 @@ impl Play {
             rubric: self.rubric,
         };
         // The small models know only English, whatever the locale.
-        let speaks_japanese = context.phrases.0 == Lang::Ja && !request.uses_default_models();
-        request.lang = context.chosen_lang.unwrap_or(if speaks_japanese { Lang::Ja } else { Lang::En });
+        request.lang =
+            if request.uses_default_models() { context.chosen_lang.unwrap_or(Lang::En) } else { context.prompt_lang() };
         let proposal = context.arena.propose_duel(&request).await?;
         if request.uses_default_models() {
             output::aside(&(context.phrases.say("duel-small-models") + "\n"));

@@ -12,10 +12,8 @@ pub mod twenty;
 
 use std::{path::PathBuf, sync::Arc};
 
-use dohyo_arena::{
-    Arena, Audience, Error, Phrases, Result, Watcher,
-    document::{Block, Document},
-};
+use dohyo_arena::{Arena, Audience, Error, Phrases, Result, Watcher};
+use dohyo_document::{Block, Document};
 use dohyo_game::Lang;
 use etcetera::BaseStrategy;
 use serde::Serialize;
@@ -60,7 +58,7 @@ impl Context {
 
     /// What `--lang` asked for, or else the locale's language if prompts ship in it.
     pub fn prompt_lang(&self) -> Lang {
-        self.chosen_lang.unwrap_or(if self.phrases.0 == Lang::Ja { Lang::Ja } else { Lang::En })
+        self.chosen_lang.unwrap_or(self.phrases.0.japanese_or_english())
     }
 
     pub fn watcher(&self, display: Display) -> Arc<dyn Watcher> {

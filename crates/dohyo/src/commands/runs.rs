@@ -4,22 +4,21 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use dohyo_arena::{
-    Result,
-    document::{Block, Document},
-    rows,
-    run::{DEFAULT_CAP, Proposal, RunStatus, Selection},
-    text_file,
+    Error, Result,
+    run::{DEFAULT_CAP, Proposal, REPEATS, RunStatus, Selection},
 };
+use dohyo_document::{Block, Document};
+use dohyo_files::text_file;
 use dohyo_game::Money;
 use serde_json::json;
 
-use super::{Context, Exit};
+use super::{Context, Exit, serve::DEFAULT_ADDRESS};
 use crate::terminal::{Display, output};
 
 #[derive(Debug, Args)]
 pub struct Repeats {
     /// Matches to play
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(REPEATS))]
     pub repeats: u32,
 }
 
@@ -69,6 +68,9 @@ pub fn display_for(matches: u64) -> Display {
 pub async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> {
     let report = context.arena.report(selection).await?;
     context.print(&report, || context.arena.tell_report(selection, &report, context.phrases))?;
+    if !context.json && report.summary().listing.matches.complete > 1 {
+        output::aside(&format!("\n{}", context.phrases.fill("report-hint", json!({"run": selection.run_id()}))));
+    }
     if report.summary().listing.status == RunStatus::Complete {
         return Ok(Exit::Done);
     }
@@ -161,7 +163,7 @@ impl Report {
         let (report, mut written) = (arena.report(&selection).await?, Document::default());
         let mut write = |path: &Path, text: String| {
             written.add(Block::Paragraph(phrases.fill("report-written", json!({"file": path.display().to_string()}))));
-            text_file::write(path, &text)
+            text_file::write(path, &text).map_err(Error::from)
         };
         if let Some(path) = &self.html {
             write(path, arena.report_page(&selection, &report, self.transcripts, phrases).await?)?;
@@ -169,8 +171,8 @@ impl Report {
         self.markdown
             .iter()
             .try_for_each(|path| write(path, arena.tell_report(&selection, &report, phrases)?.markdown()))?;
-        self.csv.iter().try_for_each(|path| write(path, rows::csv(&report.rows())?))?;
-        self.jsonl.iter().try_for_each(|path| write(path, rows::json_lines(&report.rows())?))?;
+        self.csv.iter().try_for_each(|path| write(path, report.csv()?))?;
+        self.jsonl.iter().try_for_each(|path| write(path, report.json_lines()?))?;
         context.print(&report, || {
             if written.0.is_empty() { arena.tell_report(&selection, &report, phrases) } else { Ok(written) }
         })
@@ -192,7 +194,9 @@ impl Publish {
         let selection = context.arena.select(self.run.as_deref()).await?;
         context.arena.publish(selection.run_id(), !self.undo).await?;
         let phrase = if self.undo { "run-unpublished" } else { "run-published" };
-        context.print_line(phrase, json!({"run": selection.run_id(), "published": !self.undo}))
+        let site = context.arena.settings().serve.url.clone().unwrap_or_else(|| format!("http://{DEFAULT_ADDRESS}"));
+        let url = format!("{site}/arena/runs/{}", selection.run_id());
+        context.print_line(phrase, json!({"run": selection.run_id(), "published": !self.undo, "url": url}))
     }
 }
 
@@ -234,9 +238,6 @@ impl Export {
         let selection = context.arena.select(self.run.as_deref()).await?;
         let folders = context.arena.export(&selection, &self.to, context.phrases).await?;
         let folders: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
-        context.print(&json!({"run": selection.run_id(), "folders": folders}), || {
-            let values = json!({"count": folders.len(), "folder": self.to.display().to_string()});
-            Ok(Document(vec![Block::Paragraph(context.phrases.fill("run-exported", values))]))
-        })
+        context.print_line("run-exported", json!({"run": selection.run_id(), "count": folders.len(), "folder": self.to.display().to_string(), "folders": folders}))
     }
 }

@@ -1,19 +1,20 @@
 use std::io::IsTerminal;
 
 use clap::Args;
-use dohyo_arena::{
-    Result,
-    document::{Block, Document},
-};
+use dohyo_arena::Result;
+use dohyo_document::{Block, Document};
 use dohyo_web::Server;
 use serde_json::json;
+use tracing_subscriber::filter::LevelFilter;
 
 use super::{Context, Exit};
 use crate::terminal::{Display, output};
 
+pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
+
 #[derive(Debug, Args)]
 pub struct Serve {
-    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8080")]
+    #[arg(long, value_name = "ADDRESS:PORT", default_value = DEFAULT_ADDRESS)]
     listen: String,
 
     /// Print a one-time link that makes an admin, even if there is one
@@ -28,8 +29,9 @@ pub struct Serve {
 impl Serve {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
+        // At a terminal, a line for each request would push the admin's link off the screen.
         if std::io::stderr().is_terminal() {
-            logs.init()
+            logs.with_max_level(LevelFilter::WARN).init()
         } else {
             logs.json().flatten_event(true).init()
         }
@@ -40,7 +42,9 @@ impl Serve {
         }
         let setup_url = site.setup_token(self.new_admin).await?.map(|token| format!("{}/setup#{token}", server.url()));
         let data = json!({"url": server.url(), "address": server.address(), "setup_url": setup_url});
-        let lines = ["site-serving"].into_iter().chain(setup_url.is_some().then_some("site-setup"));
+        let more = [(server.is_warming_up(), "twenty-embedded"), (setup_url.is_some(), "site-setup")];
+        let lines =
+            ["site-serving"].into_iter().chain(more.into_iter().filter(|(applies, _)| *applies).map(|(_, id)| id));
         context.print(&data, || {
             Ok(Document(lines.map(|id| Block::Paragraph(context.phrases.fill(id, data.clone()))).collect()))
         })?;

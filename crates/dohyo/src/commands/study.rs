@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use dohyo_arena::{Error, Result, ratings::RatingTable, study::EXAMPLES, text_file};
+use dohyo_arena::{Error, Result, ratings::RatingTable, study::EXAMPLES};
+use dohyo_files::text_file;
 use dohyo_game::Money;
 use serde_json::json;
 
@@ -41,6 +42,12 @@ impl Study {
             }
             text_file::write(&self.file, text)?;
             return context.print_line("study-written", json!({"file": self.file.display().to_string()}));
+        }
+        if !self.file.exists() {
+            let file = self.file.display();
+            return Err(Error::Usage(format!(
+                "there is no {file}; `dohyo study {file} --example duel` writes one to start from"
+            )));
         }
         let (arena, audience) = (&context.arena, context.audience(Display::Bar));
         let earlier = match &self.extend {

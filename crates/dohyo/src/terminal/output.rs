@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
-use console::{Alignment, measure_text_width, pad_str, style};
-use dohyo_arena::document::{Block, Document, without_controls};
+use comfy_table::{ContentArrangement, Table, presets};
+use console::{Term, style};
+use dohyo_document::{Block, Document, without_controls};
 
 /// Sends text that is already clean or styled to standard output.
 pub fn text(text: &str) {
@@ -59,7 +60,7 @@ pub fn render(block: &Block) -> String {
         Block::Paragraph(text) => without_controls(text) + "\n",
         Block::Note(text) => format!("{}\n", style(without_controls(text)).italic()),
         Block::List(items) => items.iter().map(|item| format!("- {}\n", indent(item))).collect(),
-        Block::Table(rows) => table(rows),
+        Block::Table(rows) => table(rows, Term::stdout().size_checked().map(|(_, columns)| columns)),
         Block::Subheading(text) => format!("{}\n", style(one_line(text)).bold()),
         Block::Turn { number, label, text } => {
             render(&Block::Quote { label: format!("[{number}] {label}"), text: text.clone() })
@@ -82,15 +83,31 @@ fn diff_line(line: &str) -> String {
     }
 }
 
-fn table(rows: &[Vec<String>]) -> String {
-    let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(|cell| one_line(cell)).collect()).collect();
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|it| measure_text_width(it)).max();
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let line = |(number, row): (usize, &Vec<String>)| {
-        let cells: Vec<_> =
-            row.iter().zip(&widths).map(|(cell, &width)| pad_str(cell, width, Alignment::Left, None)).collect();
-        let line = cells.join("  ").trim_end().to_owned();
-        format!("{}\n", if number == 0 { style(line).bold() } else { style(line) })
+/// Cells wrap to fit `width`. Into a file or a pipe, a row stays on one line.
+fn table(rows: &[Vec<String>], width: Option<u16>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows.iter().map(|row| row.iter().map(|cell| one_line(cell))));
+    if let Some(width) = width {
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
+    }
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    let lines: Vec<String> = table.lines().map(|line| line.trim_end().to_owned()).collect();
+    // With wrapped rows, a bold first line would be only part of the header.
+    let is_wrapped = lines.len() > rows.len();
+    let line = |(number, line): (usize, &String)| {
+        format!("{}\n", if number == 0 && !is_wrapped { style(line).bold() } else { style(line) })
     };
-    rows.iter().enumerate().map(line).collect()
+    lines.iter().enumerate().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_wraps_only_to_fit_a_terminal() {
+        let rows = [["Word", "Note"], ["三毛猫", "a cat of three colours"]].map(|row| row.map(String::from).to_vec());
+        assert_eq!(console::strip_ansi_codes(&table(&rows, None)), "Word    Note\n三毛猫  a cat of three colours\n");
+        assert_eq!(table(&rows, Some(24)), "Word    Note\n三毛猫  a cat of three\n        colours\n");
+    }
 }

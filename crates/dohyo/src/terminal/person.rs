@@ -1,14 +1,13 @@
 //! A person in a seat, shown exactly what a model there would be shown.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::collections::HashMap;
 
 use async_trait::async_trait;
-use dohyo_arena::{
-    Phrases,
-    document::{Block, without_controls},
-};
+use dohyo_arena::Phrases;
+use dohyo_document::{Block, without_controls};
 use dohyo_game::{Message, Role, tokens};
 use dohyo_models::{ChatModel, ChatRequest, Fault, FaultKind, Reply};
+use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 
 use super::{input, output};
@@ -36,7 +35,7 @@ impl Person {
 
     fn catch_up(&self, request: &ChatRequest<'_>) {
         let messages = request.view.messages();
-        let seen = self.seen.lock().ok().and_then(|mut seen| seen.insert(request.user.to_owned(), messages.to_vec()));
+        let seen = self.seen.lock().insert(request.user.to_owned(), messages.to_vec());
         if seen.is_none() {
             self.show(Block::Quote { label: self.phrases.say("person-briefing"), text: request.view.system().into() });
             self.show(Block::Note(self.phrases.say("person-how-to-type")));

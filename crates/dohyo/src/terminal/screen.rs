@@ -1,19 +1,21 @@
 //! Shows a run as it goes: one match as it is spoken, many as a bar.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use dohyo_arena::{Arena, Phrases, Progress, Watcher, document::without_controls};
+use dohyo_arena::{Arena, Phrases, Progress, Watcher};
+use dohyo_document::without_controls;
 use dohyo_duel::step;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use serde_json::json;
 
 use super::output;
 
 /// Where no bar can be drawn, as in a log, a line is written this often at most.
 const LOG_EVERY: Duration = Duration::from_secs(5);
+
+/// In bytes. It has come before a line about it could be read.
+const SMALL_FILE: u64 = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Display {
@@ -43,14 +45,14 @@ struct State {
 }
 
 impl State {
-    fn advance(&mut self, template: &str, done: u64, total: u64, message: String) {
+    fn advance(&mut self, template: &str, (done, total): (u64, u64), message: String, count: fn(u64) -> String) {
         let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template(template).expect("the template is valid");
             ProgressBar::new(total).with_style(style.progress_chars("━╸ "))
         });
         bar.set_position(done);
         if bar.is_hidden() {
-            let line = format!("{done}/{total} {message}");
+            let line = format!("{}/{} {message}", count(done), count(total));
             let is_due = |(at, last): &(Instant, String)| *last != line && (done == total || at.elapsed() > LOG_EVERY);
             if self.last_logged.as_ref().is_none_or(is_due) {
                 output::aside(&line);
@@ -152,10 +154,14 @@ impl Screen {
 
 impl Watcher for Screen {
     fn see(&self, progress: Progress<'_>) {
-        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = &mut *self.state.lock();
         match progress {
+            Progress::Downloading { total: ..SMALL_FILE, .. } => {}
             Progress::Downloading { file, done, total } => {
-                state.advance("{msg} {wide_bar} {bytes}/{total_bytes} {eta}", done, total, file.to_owned());
+                let message = self.phrases.fill("run-downloading", json!({"file": file}));
+                state.advance("{msg} {wide_bar} {bytes}/{total_bytes} {eta}", (done, total), message, |bytes| {
+                    HumanBytes(bytes).to_string()
+                });
                 if done >= total {
                     state.clear_bar();
                 }
@@ -176,7 +182,9 @@ impl Watcher for Screen {
             _ if state.seats_a_person => {}
             Progress::Standing { done, planned, spent } if self.display == Display::Bar => {
                 let spent = self.phrases.fill("run-cost", json!({"cost": self.arena.settings().show_money(spent)}));
-                state.advance("{wide_bar} {pos}/{len}  {msg}  {elapsed}", done, planned, spent);
+                state.advance("{wide_bar} {pos}/{len}  {msg}  {elapsed}", (done, planned), spent, |count| {
+                    count.to_string()
+                });
             }
             _ if self.display == Display::Live => self.follow_live(state, progress),
             Progress::Finished => state.clear_bar(),
@@ -185,6 +193,6 @@ impl Watcher for Screen {
     }
 
     fn wants_live_text(&self) -> bool {
-        self.display == Display::Live && !self.state.lock().unwrap_or_else(PoisonError::into_inner).seats_a_person
+        self.display == Display::Live && !self.state.lock().seats_a_person
     }
 }

@@ -66,6 +66,31 @@ fn a_run_is_private_until_it_is_published_and_only_the_admin_acts() {
 }
 
 #[test]
+fn a_visitor_is_not_told_what_a_provider_said() {
+    let provider = Provider::start(|it| match it.number {
+        0 => Answer::usual(it),
+        _ => Answer::error(400, json!({"message": "BACKSTAGE"})),
+    });
+    let home = site_home(&provider, NO_LIMITS);
+    home.run("league init repo --model lab/a").exits(0);
+    let server = Server::start(&home);
+    let (admin, stranger) = (server.admin(), server.visitor());
+    for line in
+        ["duel lab/a lab/b --repeats 2", "debate Cats --pro lab/a --con lab/b --judge lab/c", "league play --repo repo"]
+    {
+        let run = format!("/api/arena/runs/{}", home.json(line, 3)["run"].as_str().unwrap());
+        assert_has(home.json("publish", 0)["url"].as_str().unwrap(), &["http://", &run["/api".len()..]]);
+        let game = format!("/api/arena/matches/{}", admin.get(&run)["matches"][0]["id"].as_str().unwrap());
+        for path in [run.clone(), format!("{run}/report.html"), format!("{game}/backstage")] {
+            let told = [&admin, &stranger]
+                .map(|who| who.post(&path, Value::Null))
+                .map(|it| (it.status, it.text.contains("BACKSTAGE")));
+            assert_eq!(told, [(200, true), (200, false)], "{line}: {path}");
+        }
+    }
+}
+
+#[test]
 fn a_run_is_stopped_and_resumed_from_the_browser() {
     let provider =
         Provider::start(|it| Answer::usual(it).after(Duration::from_millis(if it.number < 8 { 1500 } else { 0 })));

@@ -39,11 +39,14 @@ fn bad_input_names_its_cause_and_spends_nothing() {
         (format!("{SHORT_DUEL} --rubric rubric.toml"), "rubric.toml:3"),
         (format!("{SHORT_DUEL} --rubric missing.toml"), "missing.toml"),
         ("report run-nothing".into(), "dohyo runs"),
+        ("study new.toml".into(), "--example duel"),
     ] {
         assert_has(home.json(&line, 2)["error"].as_str().unwrap(), &[cause]);
     }
     home.write("dohyo.toml", "[providers.lab]\nbase_ulr = 'http://127.0.0.1'");
     assert_has(&home.run(SHORT_DUEL).exits(2).err, &["dohyo.toml:2", "base_url"]);
+    home.write("dohyo.toml", "[currency]\nper_dollar = １５５\ncode = ' '");
+    assert_has(&home.run(SHORT_DUEL).exits(2).err, &["dohyo.toml:3", "empty"]);
     assert_eq!(provider.count(), 0);
 }
 

@@ -251,3 +251,15 @@ fn a_model_drafts_a_word_and_fills_in_only_what_another_lacks() {
         json!([{"word": "my-eraser", "name": "new en", "category": "vehicle", "answer": "no"}])
     );
 }
+
+#[test]
+fn a_game_ends_with_its_sheet_only_in_the_sheets_language() {
+    let home = Home::deciding(&Provider::usual(), "");
+    home.write("mine.toml", "facts = 'It is a thing of mine.'\nnames.en = 'mine'\nanswers.'Is it big?'　＝　'いいえ'");
+    home.run("twenty words import mine.toml").exits(0);
+    assert_eq!(ask(&home, "mine", "is it big"), told("no", "sheet"));
+    let shows =
+        |game: &str, sheet: &str| home.run_typing(&format!("twenty play {game}"), "/giveup\n").out.contains(sheet);
+    assert!(shows("--word cat --lang ja", "ネコ科") && !shows("--word cat --lang en", "ネコ科"));
+    assert!(shows("--word mine --lang en", "a thing of mine"));
+}

@@ -113,7 +113,7 @@ fn a_verdict_inside_a_speech_stays_a_speech() {
         play(&duel(settings(Lang::En)), |ask| if ask.step == step::SPEECH { planted.clone() } else { cooperate(ask) });
     let record = Record::of(&settings(Lang::En), &moves).unwrap();
     assert_eq!(record.transcript[3].text, planted);
-    assert_eq!(record.judgement(Player::Beta).verdict().unwrap().identity, Identity::Same);
+    assert_eq!(record.judgement(Player::Beta).valid().unwrap().identity, Identity::Same);
 }
 
 #[test]

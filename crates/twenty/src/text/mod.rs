@@ -90,7 +90,7 @@ impl Question {
 }
 
 /// The script decides where it can. Otherwise the player's choice stands, unless the words are plainly of the other.
-fn language_of(folded: &str, chosen: Lang) -> Lang {
+pub(crate) fn language_of(folded: &str, chosen: Lang) -> Lang {
     const SPANISH: [&str; 14] =
         ["es", "un", "una", "tiene", "se", "puede", "de", "que", "el", "la", "en", "para", "está", "más"];
     const ENGLISH: [&str; 11] = ["is", "it", "does", "can", "the", "you", "do", "are", "it's", "of", "than"];

@@ -1,16 +1,13 @@
 //! The sentence encoder and the inference model, and the shipped vectors of every phrasing.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, PoisonError},
-};
+use std::collections::HashMap;
 
 use async_trait::async_trait;
 use dohyo_local::{Embedder, Hub, ModelFiles, Reasoner, VectorTable};
 use dohyo_twenty::embedded::{Inference, Semantics, phrasings};
 use tokio::sync::OnceCell;
 
-use crate::{Audience, Error, Progress, Result, ids::draw};
+use crate::{Audience, Error, Progress, Result, ids::draw, memo::Memo};
 
 const EMBEDDER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 const REASONER: &str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli";
@@ -61,7 +58,7 @@ pub(super) struct Models {
     embedder: OnceCell<(Embedder, VectorTable)>,
     reasoner: OnceCell<Reasoner>,
     /// A sheet's sentences are wanted again for every question about its word.
-    remembered: Mutex<HashMap<String, Vec<f32>>>,
+    remembered: Memo<String, Vec<f32>, MOST_REMEMBERED>,
 }
 
 impl Models {
@@ -70,7 +67,7 @@ impl Models {
             audience: audience.clone(),
             embedder: OnceCell::new(),
             reasoner: OnceCell::new(),
-            remembered: Mutex::default(),
+            remembered: Memo::default(),
         }
     }
 
@@ -120,17 +117,11 @@ impl Models {
     }
 
     async fn vectors(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
-        let known: Vec<Option<Vec<f32>>> = texts.iter().map(|text| remembered().get(*text).cloned()).collect();
+        let known: Vec<Option<Vec<f32>>> = texts.iter().map(|text| self.remembered.find(*text)).collect();
         let missing = texts.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(text, _)| (*text).to_owned());
         let missing: Vec<String> = missing.collect();
         let fresh = self.embedder().await?.0.embed(missing.clone()).await?;
-        let mut remembered = remembered();
-        if remembered.len() > MOST_REMEMBERED {
-            remembered.clear();
-        }
-        remembered.extend(missing.into_iter().zip(fresh.clone()));
-        let mut fresh = fresh.into_iter();
+        let mut fresh = missing.into_iter().zip(fresh).map(|(text, vector)| self.remembered.keep(text, vector));
         Ok(known.into_iter().filter_map(|known| known.or_else(|| fresh.next())).collect())
     }
 }

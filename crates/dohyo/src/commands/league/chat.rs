@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use dohyo_arena::{
     Result,
-    document::{Block, Document, without_controls},
     league::{League, Submission},
-    text_file,
 };
+use dohyo_document::{Block, Document, without_controls};
+use dohyo_files::text_file;
 use serde_json::json;
 
 use super::{Context, Exit, play::NewMatch};

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use clap::Args;
 use dohyo_arena::{
     Result,
-    document::{Block, Document},
     league::{ImportRequest, League, Preview},
-    text_file,
 };
+use dohyo_document::{Block, Document};
+use dohyo_files::text_file;
 use dohyo_league::Structure;
 use serde_json::json;
 

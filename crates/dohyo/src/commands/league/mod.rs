@@ -8,11 +8,8 @@ mod play;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use dohyo_arena::{
-    Error, Result,
-    document::{Block, Document},
-    league::League,
-};
+use dohyo_arena::{Error, Result, league::League};
+use dohyo_document::{Block, Document};
 use serde_json::json;
 
 use super::{Context, Exit};

@@ -1,9 +1,9 @@
 use clap::{Args, Subcommand, value_parser};
 use dohyo_arena::{
     Result,
-    document::{Block, Document},
     league::{League, ProposalView},
 };
+use dohyo_document::{Block, Document};
 use dohyo_league::{Observation, Sign, Stage};
 use serde_json::json;
 

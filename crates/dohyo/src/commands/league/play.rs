@@ -2,18 +2,19 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dohyo_arena::{
-    Result,
+    Report, Result,
     league::{InitRequest, League, PlayRequest, ResumeRequest},
+    models::{CHAT, DEFAULT_MODELS},
     run::Sitting,
 };
-use dohyo_game::Money;
+use dohyo_game::{Lang, Money};
 use dohyo_league::{Kind, Structure};
 use serde_json::json;
 
 use super::{Context, Exit, one_of};
 use crate::{
     commands::runs::{carry_out, conclude},
-    terminal::Display,
+    terminal::{Display, output},
 };
 
 #[derive(Debug, Args)]
@@ -21,9 +22,9 @@ pub struct Init {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// For every role. `chat` is for replies pasted from chat windows
+    /// For every role; `chat` takes replies pasted from chat windows [default: a small embedded model; in Japanese, chat]
     #[arg(long, value_name = "MODEL")]
-    model: String,
+    model: Option<String>,
 
     /// The league's name
     #[arg(long)]
@@ -45,10 +46,14 @@ pub struct Init {
 impl Init {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         let Init { folder, model, name, prefix, owner, rules_version } = self;
-        let request = InitRequest { model, lang: context.prompt_lang(), name, prefix, owner, rules_version };
+        let lang = context.prompt_lang();
+        // The embedded model knows no Japanese.
+        let model = model.unwrap_or_else(|| if lang == Lang::Ja { CHAT } else { DEFAULT_MODELS[0] }.into());
+        let phrase = if model == CHAT { "league-started-for-chat" } else { "league-started" };
+        let request = InitRequest { model, lang, name, prefix, owner, rules_version };
         let league = context.arena.init_league(&folder, &request, context.watcher(Display::Quiet)).await?;
         let commit = league.status(context.phrases).await?.commit;
-        context.print_line("league-started", json!({"folder": folder.display().to_string(), "commit": commit}))
+        context.print_line(phrase, json!({"folder": folder.display().to_string(), "commit": commit}))
     }
 }
 
@@ -105,6 +110,9 @@ pub struct Play {
 }
 
 async fn play(context: &Context, sitting: Sitting) -> Result<Exit> {
+    if let Report::League(it) = context.arena.report(&context.arena.select(Some(sitting.run_id())).await?).await? {
+        output::aside(&format!("{}: {}", it.label, it.motion));
+    }
     conclude(context, &sitting.play().await?).await
 }
 

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use dohyo_arena::{
     Error, Result,
-    document::{Block, Document},
-    rows,
     twenty::{Change, Failures, read_examples, read_word, scores_table},
 };
+use dohyo_document::{Block, Document};
+use dohyo_files::rows;
 use dohyo_twenty::Question;
 use serde_json::json;
 
@@ -64,7 +64,8 @@ impl Eval {
         session.warm_up().await?;
         let report = session.evaluate(&examples, !self.no_facts, self.sheet_effect).await;
         let exit = context.print_measured(&report, report.tell(context.phrases), &session, &report.failures)?;
-        self.rows.map_or(Ok(()), |path| rows::write(&path, &report.trials)).map(|()| exit)
+        self.rows.map_or(Ok(()), |path| rows::write(&path, &report.trials))?;
+        Ok(exit)
     }
 }
 

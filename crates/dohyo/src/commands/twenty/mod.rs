@@ -9,10 +9,10 @@ mod words;
 use clap::{Args, Subcommand};
 use dohyo_arena::{
     Result,
-    document::{Block, Document},
     run::DEFAULT_CAP,
     twenty::{Failures, Session},
 };
+use dohyo_document::{Block, Document};
 use dohyo_game::Money;
 use serde::Serialize;
 use serde_json::json;
@@ -110,7 +110,7 @@ impl Context {
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Result<Exit> {
         self.print(data, || {
-            let header = columns.iter().map(|it| self.phrases.say(&format!("bank-column-{it}"))).collect();
+            let header = self.phrases.columns("bank", columns);
             let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
             Ok(Document(vec![if rows.len() > 1 {
                 Block::Table(rows)

@@ -1,10 +1,10 @@
 use clap::Args;
 use dohyo_arena::{
     Audience, Error, Report, Result,
-    document::{Block, Document, without_controls},
     models::HUMAN,
     twenty::{FinishedGame, Session},
 };
+use dohyo_document::{Block, Document, without_controls};
 use dohyo_twenty::{LIMIT, MOST_CHARACTERS, Question, QuestionError, Round, Status, Word};
 use serde_json::json;
 

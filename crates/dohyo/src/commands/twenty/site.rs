@@ -6,9 +6,9 @@ use clap::Subcommand;
 use dohyo_arena::{
     Error, Result,
     daily::Dispute,
-    document::{Block, Document, percent},
     twenty::{Change, read_examples},
 };
+use dohyo_document::{Block, Document, percent};
 use dohyo_twenty::{Answer, Question};
 use serde_json::json;
 
@@ -157,12 +157,14 @@ impl Schedule {
             Schedule::List => site.schedule().await?,
             Schedule::Swap { one, other } => site.swap_days(one, other).await?,
             Schedule::Import { file } => {
-                site.import_schedule(&file.display().to_string(), &dohyo_arena::rows::bytes(&file)?).await?
+                site.import_schedule(&file.display().to_string(), &dohyo_files::rows::bytes(&file)?).await?
             }
         };
-        let rows = days
-            .iter()
-            .map(|it| vec![it.day.number.to_string(), it.day.date.to_string(), it.word.clone(), it.name.clone()]);
+        let bank = context.arena.bank().await?;
+        let rows = days.iter().map(|it| {
+            let name = bank.heading(&it.word).map_or(it.name.as_str(), |heading| heading.name(context.phrases.0));
+            vec![it.day.number.to_string(), it.day.date.to_string(), it.word.clone(), name.to_owned()]
+        });
         context.print_table(&json!({"days": days}), &["day", "date", "word", "name"], rows)
     }
 }
@@ -183,5 +185,20 @@ pub async fn figures(context: &Context) -> Result<Exit> {
             cost,
         ]
     });
-    context.print_table(&figures, &["date", "word", "players", "wins", "questions", "reused", "cost"], rows)
+    let (phrases, mut document) = (context.phrases, Document::default());
+    document.table(phrases.columns("bank", &["date", "word", "players", "wins", "questions", "reused", "cost"]), rows);
+    if !figures.left_after.is_empty() {
+        document.add(Block::Heading(phrases.say("site-left-after")));
+        let rows = figures.left_after.iter().map(|it| {
+            let answer = it.answer.parse().map_or(it.answer.clone(), |answer| phrases.answer_label(answer));
+            vec![it.word.clone(), it.question.clone(), answer, it.left.to_string()]
+        });
+        document.table(phrases.columns("bank", &["word", "question", "answer", "players"]), rows);
+    }
+    if !figures.unsure.is_empty() {
+        document.add(Block::Heading(phrases.say("site-unsure")));
+        let rows = figures.unsure.iter().map(|it| vec![it.question.clone(), it.count.to_string()]);
+        document.table(phrases.columns("bank", &["question", "count"]), rows);
+    }
+    context.print(&figures, || Ok(document))
 }

@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use dohyo_arena::{Error, Result, document::without_controls, rows, text_file, twenty::vector_file};
+use dohyo_arena::{Error, Result, twenty::vector_file};
+use dohyo_document::without_controls;
+use dohyo_files::{rows, text_file};
 use dohyo_twenty::{Answer, HouseRule, HouseRules, Question};
 use serde_json::json;
 

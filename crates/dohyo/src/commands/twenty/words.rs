@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use dohyo_arena::{
     Error, Result,
-    document::{Block, Document, without_controls},
     run::DEFAULT_CAP,
-    text_file,
     twenty::{Imported, read_word},
 };
+use dohyo_document::{Block, Document, without_controls};
+use dohyo_files::text_file;
 use dohyo_game::{Lang, Money};
 use dohyo_twenty::{Finding, Heading, Word};
 use serde_json::json;

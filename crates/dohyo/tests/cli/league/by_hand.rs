@@ -77,3 +77,13 @@ fn an_existing_league_moves_in() {
     assert_eq!(home.export()[0].transcript.as_array().unwrap().len(), 10);
     assert_has(&home.page("DLM-2026-014"), &["2026-08-04", "version v0.5", "勝者は相手側"]);
 }
+
+#[test]
+fn with_no_model_named_a_league_needs_no_key_and_says_how_to_begin() {
+    let home = Home::with_settings("");
+    assert_has(&home.run("league init en").exits(0).out, &["league play"]);
+    assert_has(&home.read("en/league.toml"), &["default = \"local/"]);
+    assert_has(&home.run("league init ja --lang ja").exits(0).out, &["league next"]);
+    let played = home.run("league play --repo ja").exits(3);
+    assert!(played.out.contains("league next DLM-") && !played.out.contains("league resume"), "{}", played.out);
+}

@@ -256,7 +256,7 @@ fn what_a_kill_left_in_the_database_is_committed_by_the_next_command() {
     assert_has(&home.run_typing("league submit --repo repo", "x").exits(2).err, &["being played"]);
     child.kill().unwrap();
     Ran::of(child);
-    assert_has(&home.page(&home.labels()[0]), &["Speech number 10", "Unfinished, before Referee's call"]);
+    assert_has(&home.page(&home.labels()[0]), &["Speech number 10", "Unfinished, waiting for Referee's call"]);
     assert_eq!(home.json("resume", 0)["status"], "complete");
     assert_eq!((provider.count(), &home.league("status", 0)["matches"]["test"]["complete"]), (38, &json!(1)));
 }

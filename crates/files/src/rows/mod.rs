@@ -5,17 +5,17 @@ mod row;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
-mod vocabulary;
+
 mod workbook;
 
 use std::{collections::BTreeMap, path::Path};
 
-pub(crate) use row::Row;
+use dohyo_game::labels;
+pub use row::Row;
 use serde_json::{Map, Value};
-pub(crate) use spreadsheet::Spreadsheet;
-pub(crate) use vocabulary::label_in;
+pub use spreadsheet::Spreadsheet;
 
-use crate::{Error, Result, text_file};
+use crate::{FileError, Result, text_file};
 
 const MOST_MIB: u64 = 256;
 const MOST_ROWS: usize = 2_000_000;
@@ -26,7 +26,7 @@ const HEADER_WITHIN: usize = 30;
 
 /// The columns that a reader knows. Any others are ignored.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Columns {
+pub struct Columns {
     pub required: &'static [&'static str],
     pub optional: &'static [&'static str],
     /// What the cells of a table with no header are, counted back from the last. Empty if it needs a header.
@@ -34,15 +34,15 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub(crate) const fn new(required: &'static [&'static str], optional: &'static [&'static str]) -> Columns {
+    pub const fn new(required: &'static [&'static str], optional: &'static [&'static str]) -> Columns {
         Columns { required, optional, unheaded: &[] }
     }
 
     /// The column that each heading stands for. A column's own name beats another way to write it.
     fn recognise<'a>(&self, headings: impl Iterator<Item = &'a str> + Clone) -> Vec<Option<&'static str>> {
         let known = || self.required.iter().chain(self.optional).copied();
-        let own: Vec<_> = headings.clone().map(|it| known().find(|column| vocabulary::is_same(it, column))).collect();
-        let by_alias = |it| known().find(|column| !own.contains(&Some(column)) && vocabulary::is_heading(it, column));
+        let own: Vec<_> = headings.clone().map(|it| known().find(|column| labels::is_same(it, column))).collect();
+        let by_alias = |it| known().find(|column| !own.contains(&Some(column)) && labels::is_heading(it, column));
         headings.zip(&own).map(|(it, own)| own.or_else(|| by_alias(it))).collect()
     }
 
@@ -94,9 +94,9 @@ fn rows_of_grid(mut lines: Vec<Line>, columns: &Columns) -> std::result::Result<
         (Some(line.number), format!("{cause}; put a cell that holds a comma in double quotes"))
     };
     let Some(at) = columns.header_among(&lines) else {
-        if let Some(first) = lines.first().filter(|_| columns.unheaded.is_empty()) {
-            let recognised = |line: &Line| columns.recognise(line.cells.iter().map(String::as_str));
-            let score = |line: &&Line| recognised(line).iter().flatten().count();
+        let recognised = |line: &Line| columns.recognise(line.cells.iter().map(String::as_str));
+        let score = |line: &&Line| recognised(line).iter().flatten().count();
+        if let Some(first) = lines.first().filter(|first| columns.unheaded.is_empty() || score(first) > 0) {
             let likeliest = lines.iter().take(HEADER_WITHIN).rev().max_by_key(score).unwrap_or(first);
             let missing = columns.required.iter().filter(|it| !recognised(likeliest).contains(&Some(it)));
             let (missing, all) = (missing.copied().collect::<Vec<_>>().join(", "), columns.required.join(", "));
@@ -173,7 +173,7 @@ fn rows_of(bytes: &[u8], columns: &Columns) -> std::result::Result<Vec<Row>, Fau
 }
 
 /// Passes each row through `check`. One bad row fails the whole table, with `name` and its line.
-pub(crate) fn parse<T>(
+pub fn parse<T>(
     name: &str,
     bytes: &[u8],
     columns: Columns,
@@ -181,8 +181,8 @@ pub(crate) fn parse<T>(
 ) -> Result<Vec<T>> {
     let checked = |row: &Row| check(row).map_err(|cause| (Some(row.line), cause));
     rows_of(bytes, &columns).and_then(|rows| rows.iter().map(checked).collect()).map_err(|fault| match fault {
-        (Some(line), cause) => Error::Usage(format!("{name}:{line}: {cause}")),
-        (None, cause) => Error::Usage(format!("{name}: {cause}")),
+        (Some(line), cause) => FileError::Unreadable(format!("{name}:{line}: {cause}")),
+        (None, cause) => FileError::Unreadable(format!("{name}: {cause}")),
     })
 }
 
@@ -190,7 +190,7 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     text_file::read_bytes(path, MOST_MIB)
 }
 
-pub(crate) fn read<T>(
+pub fn read<T>(
     path: &Path,
     columns: Columns,
     check: impl FnMut(&Row) -> std::result::Result<T, String>,
@@ -199,13 +199,23 @@ pub(crate) fn read<T>(
 }
 
 /// As [`read`], for a table that is of no use when empty.
-pub(crate) fn read_some<T>(
+pub fn read_some<T>(
     path: &Path,
     columns: Columns,
     check: impl FnMut(&Row) -> std::result::Result<T, String>,
 ) -> Result<Vec<T>> {
-    let rows = read(path, columns, check)?;
-    if rows.is_empty() { Err(Error::Usage(format!("{} has no rows", path.display()))) } else { Ok(rows) }
+    parse_some(&path.display().to_string(), &bytes(path)?, columns, check)
+}
+
+/// As [`parse`], for a table that is of no use when empty.
+pub fn parse_some<T>(
+    name: &str,
+    bytes: &[u8],
+    columns: Columns,
+    check: impl FnMut(&Row) -> std::result::Result<T, String>,
+) -> Result<Vec<T>> {
+    let rows = parse(name, bytes, columns, check)?;
+    if rows.is_empty() { Err(FileError::Unreadable(format!("{name} has no rows"))) } else { Ok(rows) }
 }
 
 pub fn json_lines(rows: &[impl serde::Serialize]) -> Result<String> {

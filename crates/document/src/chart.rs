@@ -112,7 +112,7 @@ fn matrix(labels: &[String], cells: &[Vec<Option<f64>>]) -> (String, [f64; 2]) {
 }
 
 impl Chart {
-    pub(super) fn svg(&self) -> String {
+    pub(crate) fn svg(&self) -> String {
         let (shapes, [width, height]) = match &self.plot {
             Plot::Rates { rows, chance } => intervals(rows, [0.0, 1.0], *chance, super::percent),
             Plot::Strengths(rows) => {

@@ -2,36 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use dohyo_game::Lang;
-use dohyo_twenty::Answer;
+use dohyo_game::{Lang, labels::label_in};
 use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
 
-use super::label_in;
-
 #[derive(Debug)]
-pub(crate) struct Row {
+pub struct Row {
     pub line: usize,
     pub(super) cells: BTreeMap<&'static str, String>,
 }
 
 impl Row {
     /// `None` if the cell is blank or the column is absent.
-    pub(crate) fn optional(&self, column: &str) -> Option<&str> {
+    pub fn optional(&self, column: &str) -> Option<&str> {
         let is_padding = |letter: char| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}');
         self.cells.get(column).map(|cell| cell.trim_matches(is_padding)).filter(|cell| !cell.is_empty())
     }
 
-    pub(crate) fn text(&self, column: &str) -> Result<&str, String> {
+    pub fn text(&self, column: &str) -> Result<&str, String> {
         self.optional(column).ok_or_else(|| format!("`{column}` is empty"))
     }
 
     /// With full-width letters and digits, and every kind of space, made plain.
-    pub(crate) fn narrow(&self, column: &str) -> Result<String, String> {
+    pub fn narrow(&self, column: &str) -> Result<String, String> {
         Ok(self.text(column)?.nfkc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
-    pub(crate) fn number(&self, column: &str) -> Result<f64, String> {
+    pub fn number(&self, column: &str) -> Result<f64, String> {
         let typed = self.narrow(column)?.replace('−', "-");
         if let Some((whole, part)) = typed.split_once(',')
             && part.len() == 3
@@ -45,21 +42,17 @@ impl Row {
         number.ok_or_else(|| format!("`{column}` is {typed:?}, which is not a number"))
     }
 
-    pub(crate) fn label<T: Copy>(&self, column: &str, options: &[(&str, T)]) -> Result<T, String> {
+    pub fn label<T: Copy>(&self, column: &str, options: &[(&str, T)]) -> Result<T, String> {
         label_in(self.text(column)?, options).map_err(|cause| format!("`{column}`: {cause}"))
     }
 
-    pub(crate) fn answer(&self, column: &str) -> Result<Answer, String> {
-        self.label(column, &Answer::ALL.map(|answer| (answer.name(), answer)))
-    }
-
-    pub(crate) fn lang(&self) -> Result<Option<Lang>, String> {
+    pub fn lang(&self) -> Result<Option<Lang>, String> {
         let named = |_| self.label("lang", &Lang::ALL.map(|lang| (lang.code(), lang)));
         self.optional("lang").map(|tag| tag.parse().or_else(named)).transpose()
     }
 
     /// A cell that holds a list or an object.
-    pub(crate) fn json<T: DeserializeOwned>(&self, column: &str) -> Result<T, String> {
+    pub fn json<T: DeserializeOwned>(&self, column: &str) -> Result<T, String> {
         let unplaced =
             |error: serde_json::Error| error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
         serde_json::from_str(self.text(column)?).map_err(|error| format!("`{column}`: {}", unplaced(error)))

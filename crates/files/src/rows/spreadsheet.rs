@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::{Error, Result};
+use crate::{FileError, Result};
 
-pub(crate) struct Spreadsheet(csv::Writer<Vec<u8>>);
+pub struct Spreadsheet(csv::Writer<Vec<u8>>);
 
 fn could_calculate(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
@@ -20,14 +20,16 @@ pub(super) fn unguarded(cell: String) -> String {
 }
 
 impl Spreadsheet {
-    pub(crate) fn new(header: &[&str]) -> Result<Spreadsheet> {
+    pub fn new(header: &[&str]) -> Result<Spreadsheet> {
         let mut sheet =
             Spreadsheet(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{feff}".into()));
         sheet.add(header).map(|()| sheet)
     }
 
-    pub(crate) fn add(&mut self, cells: &[&str]) -> Result<()> {
-        self.0.write_record(cells.iter().map(|cell| guarded(cell))).map_err(|error| Error::Failed(error.to_string()))
+    pub fn add(&mut self, cells: &[&str]) -> Result<()> {
+        self.0
+            .write_record(cells.iter().map(|cell| guarded(cell)))
+            .map_err(|error| FileError::Unwritable(error.to_string()))
     }
 
     /// A number stays a number, even when it is negative.
@@ -37,10 +39,10 @@ impl Spreadsheet {
             Value::Null => String::new(),
             other => other.to_string(),
         };
-        self.0.write_record(cells.map(cell)).map_err(|error| Error::Failed(error.to_string()))
+        self.0.write_record(cells.map(cell)).map_err(|error| FileError::Unwritable(error.to_string()))
     }
 
-    pub(crate) fn finish(self) -> Result<Vec<u8>> {
-        self.0.into_inner().map_err(|error| Error::Failed(error.to_string()))
+    pub fn finish(self) -> Result<Vec<u8>> {
+        self.0.into_inner().map_err(|error| FileError::Unwritable(error.to_string()))
     }
 }

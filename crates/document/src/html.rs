@@ -5,11 +5,13 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::{Block, Document, without_controls};
 
-/// Also the arena's, which brings these colours with it.
-const STYLE: &str = include_str!("../../../../content/site/document.css");
-const PAGE_STYLE: &str = include_str!("../../../../content/report.css");
+const STYLE: &str = concat!(
+    include_str!("../../../content/site/tokens.css"),
+    include_str!("../../../content/report.css"),
+    include_str!("../../../content/site/document.css"),
+);
 
-pub(super) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut html = String::with_capacity(text.len());
     for letter in without_controls(text).chars() {
         match letter {
@@ -133,7 +135,7 @@ impl Document {
             "<!doctype html>\n<html lang=\"{lang}\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <meta http-equiv=\"content-security-policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-             <title>{}</title>\n<style>\n{PAGE_STYLE}\n{STYLE}</style>\n</head>\n<body>\n<main class=\"document\">\n{}</main>\n</body>\n</html>\n",
+             <title>{}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main class=\"document\">\n{}</main>\n</body>\n</html>\n",
             escaped(title),
             self.html()
         )

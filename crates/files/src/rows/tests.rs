@@ -1,13 +1,13 @@
-use dohyo_twenty::Answer;
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
 
 const COLUMNS: Columns = Columns::new(&["word", "label"], &["score"]);
+const LABELS: [(&str, &str); 3] = [("yes", "yes"), ("probably_no", "probably_no"), ("no", "no")];
 
-fn read_bytes(bytes: &[u8]) -> Result<Vec<(String, Answer, f64)>> {
-    parse("f", bytes, COLUMNS, |row| Ok((row.text("word")?.into(), row.answer("label")?, row.number("score")?)))
+fn read_bytes(bytes: &[u8]) -> Result<Vec<(String, &'static str, f64)>> {
+    parse("f", bytes, COLUMNS, |row| Ok((row.text("word")?.into(), row.label("label", &LABELS)?, row.number("score")?)))
 }
 
 fn workbook(sheets: &[&[[&str; 3]]]) -> Vec<u8> {
@@ -42,7 +42,7 @@ fn every_way_of_saving_gives_the_clean_files_rows() {
         utf16.flat_map(u16::to_le_bytes).collect(),
         workbook(&[&[["Notes", "", ""]], SHEET]),
     ] {
-        let expected = [("猫, 三毛".into(), Answer::Yes, 12.0), ("犬".into(), Answer::ProbablyNo, 0.5)];
+        let expected = [("猫, 三毛".into(), "yes", 12.0), ("犬".into(), "probably_no", 0.5)];
         assert_eq!(read_bytes(&bytes).unwrap(), expected, "{}", String::from_utf8_lossy(&bytes));
     }
 }
@@ -72,13 +72,13 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
 fn an_export_holds_no_formula_and_reads_back() {
     let written = csv(&[json!({"word": "=1+1", "label": "no", "score": -2.5})]).unwrap();
     assert_eq!(written, "\u{feff}word,label,score\r\n'=1+1,no,-2.5\r\n");
-    assert_eq!(read_bytes(written.as_bytes()).unwrap(), [("=1+1".into(), Answer::No, -2.5)]);
+    assert_eq!(read_bytes(written.as_bytes()).unwrap(), [("=1+1".into(), "no", -2.5)]);
 }
 
 proptest! {
     #[test]
     fn any_word_survives_a_round_trip(word in "[a-z猫=@,;\"{][a-z猫=,;\"'\t\n {]{0,12}[a-z猫\",]") {
         let written = csv(&[json!({"score": 1, "label": "no", "word": word})]).unwrap();
-        prop_assert_eq!(read_bytes(written.as_bytes()).unwrap(), [(word, Answer::No, 1.0)]);
+        prop_assert_eq!(read_bytes(written.as_bytes()).unwrap(), [(word, "no", 1.0)]);
     }
 }

@@ -5,7 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::{Error, Result};
+use crate::{FileError, Result};
 
 /// For settings, words, prompts and pasted text. Tables have a limit of their own.
 const MOST_MIB: u64 = 16;
@@ -16,25 +16,25 @@ fn read_at_most(name: &str, from: impl Read, most_mib: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     from.take((most_mib << 20) + 1)
         .read_to_end(&mut bytes)
-        .map_err(|error| Error::Usage(format!("{name}: {error}")))?;
+        .map_err(|error| FileError::Unreadable(format!("{name}: {error}")))?;
     if bytes.len() as u64 > most_mib << 20 { Err(too_large(name, most_mib)) } else { Ok(bytes) }
 }
 
-fn too_large(name: &str, most_mib: u64) -> Error {
-    Error::Usage(format!("{name}: it is over {most_mib} MiB"))
+fn too_large(name: &str, most_mib: u64) -> FileError {
+    FileError::Unreadable(format!("{name}: it is over {most_mib} MiB"))
 }
 
 pub(crate) fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
     let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| Error::Usage(format!("{name}: {error}")))?;
+    let file = File::open(path).map_err(|error| FileError::Unreadable(format!("{name}: {error}")))?;
     if file.metadata().is_ok_and(|it| it.len() > most_mib << 20) {
         return Err(too_large(&name, most_mib));
     }
     read_at_most(&name, file, most_mib)
 }
 
-pub(crate) fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
-    decode(bytes).map_err(|line| Error::Usage(format!("{name}:{line}: {NOT_TEXT}")))
+pub fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
+    decode(bytes).map_err(|line| FileError::Unreadable(format!("{name}:{line}: {NOT_TEXT}")))
 }
 
 /// Takes UTF-8, UTF-16 or a Windows code page of our five languages, and gives `\n` for every line end.
@@ -53,7 +53,7 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     let make_folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     make_folder
         .and_then(|()| std::fs::write(path, text))
-        .map_err(|error| Error::Failed(format!("cannot write {}: {error}", path.display())))
+        .map_err(|error| FileError::Unwritable(format!("cannot write {}: {error}", path.display())))
 }
 
 /// On failure, the first line that is not UTF-8.

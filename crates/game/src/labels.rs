@@ -14,7 +14,7 @@ struct Vocabulary {
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let file = include_str!("../../../../content/table-words.toml");
+    let file = include_str!("../../../content/table-words.toml");
     let mut words: Vocabulary = toml::from_str(file).expect("the shipped table words are valid");
     words.columns.values_mut().chain(words.labels.values_mut()).flatten().for_each(|alias| *alias = key(alias));
     words
@@ -28,21 +28,22 @@ fn key(text: &str) -> String {
     text.nfkc().take(LONGEST).flat_map(char::to_lowercase).filter(counts).collect()
 }
 
-pub(super) fn is_same(typed: &str, name: &str) -> bool {
+pub fn is_same(typed: &str, name: &str) -> bool {
     key(typed) == key(name)
 }
 
-pub(super) fn is_heading(typed: &str, column: &str) -> bool {
+pub fn is_heading(typed: &str, column: &str) -> bool {
     VOCABULARY.columns.get(column).is_some_and(|aliases| aliases.contains(&key(typed)))
 }
 
 /// The option that `typed` stands for, in any of the five languages.
-pub(crate) fn label_in<T: Copy>(typed: &str, options: &[(&str, T)]) -> Result<T, String> {
-    let folded = key(typed);
-    let is_meant =
-        |name: &str| key(name) == folded || VOCABULARY.labels.get(name).is_some_and(|it| it.contains(&folded));
-    let exact = options.iter().find(|(name, _)| *name == typed);
-    exact.or_else(|| options.iter().find(|(name, _)| is_meant(name))).map(|(_, value)| *value).ok_or_else(|| {
+pub fn label_in<T: Copy>(typed: &str, options: &[(&str, T)]) -> Result<T, String> {
+    let by_any_spelling = || {
+        let folded = key(typed);
+        let is_alias = |name: &str| VOCABULARY.labels.get(name).is_some_and(|it| it.contains(&folded));
+        options.iter().find(|(name, _)| key(name) == folded || is_alias(name))
+    };
+    options.iter().find(|(name, _)| *name == typed).or_else(by_any_spelling).map(|(_, value)| *value).ok_or_else(|| {
         let names: Vec<&str> = options.iter().map(|(name, _)| *name).collect();
         format!("{typed:?} is not one of {}", names.join(", "))
     })

@@ -6,7 +6,7 @@ mod markdown;
 
 pub use chart::{Chart, Plot, Span};
 use dohyo_stats::Rate;
-pub use html::said_html;
+pub use html::{escaped, said_html};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Block {
@@ -80,7 +80,7 @@ impl Document {
     }
 
     /// In tables and charts, where room is short, a name such as `a/b/c` becomes `c` unless another ends the same way.
-    pub(crate) fn shorten_names(&mut self, names: &[String]) {
+    pub fn shorten_names(&mut self, names: &[String]) {
         let tail = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
         let is_unique = |name: &String| names.iter().all(|other| other == name || tail(other) != tail(name));
         let long: Vec<&String> = names.iter().filter(|name| name.matches('/').count() > 1 && is_unique(name)).collect();

@@ -1,0 +1,62 @@
+//! What came of asking a seat for a structured reply.
+
+use serde::Serialize;
+
+/// A reply is asked for once, and once more if it cannot be read.
+const TRIES: usize = 2;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum Reading<T> {
+    /// Not given yet. `problem` says what was wrong with a first try.
+    Pending {
+        problem: Option<String>,
+    },
+    Valid(T),
+    Unreadable {
+        problem: String,
+        replies: Vec<String>,
+    },
+}
+
+impl<T> Reading<T> {
+    /// From a seat's replies to one request so far. `read` words its refusal for the seat.
+    pub fn of(replies: &[impl AsRef<str>], read: impl FnOnce(&str) -> Result<T, String>) -> Reading<T> {
+        match replies.last().map(|last| read(last.as_ref())) {
+            None => Reading::Pending { problem: None },
+            Some(Ok(value)) => Reading::Valid(value),
+            Some(Err(problem)) if replies.len() < TRIES => Reading::Pending { problem: Some(problem) },
+            Some(Err(problem)) => {
+                Reading::Unreadable { problem, replies: replies.iter().map(|it| it.as_ref().to_owned()).collect() }
+            }
+        }
+    }
+
+    pub fn valid(&self) -> Option<&T> {
+        match self {
+            Reading::Valid(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self, Reading::Pending { .. })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_gets_one_more_try() {
+        let read = |replies: &[&str]| Reading::of(replies, |reply| reply.parse::<u8>().map_err(|_| "no".to_owned()));
+        assert_eq!(read(&[]), Reading::Pending { problem: None });
+        assert_eq!(read(&["x"]), Reading::Pending { problem: Some("no".into()) });
+        assert_eq!(read(&["x", "7"]), Reading::Valid(7));
+        assert_eq!(
+            read(&["x", "y"]),
+            Reading::Unreadable { problem: "no".into(), replies: vec!["x".into(), "y".into()] }
+        );
+    }
+}
