@@ -10,7 +10,8 @@ use crate::{FileError, Result};
 /// For settings, words, prompts and pasted text. Tables have a limit of their own.
 const MOST_MIB: u64 = 16;
 
-pub(crate) const NOT_TEXT: &str = "this is not text in an encoding that can be recognised; save it as UTF-8";
+const NOT_TEXT: &str = "this is not text in an encoding that can be recognised; save it as UTF-8";
+const HAS_NUL: &str = "this line holds a NUL character, which no text does; remove it, or save the file as UTF-8 text";
 
 fn read_at_most(name: &str, from: impl Read, most_mib: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -34,7 +35,7 @@ pub(crate) fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
 }
 
 pub fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
-    decode(bytes).map_err(|line| FileError::Unreadable(format!("{name}:{line}: {NOT_TEXT}")))
+    decode(bytes).map_err(|(line, cause)| FileError::Unreadable(format!("{name}:{line}: {cause}")))
 }
 
 /// Takes UTF-8, UTF-16 or a Windows code page of our five languages, and gives `\n` for every line end.
@@ -56,8 +57,8 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
         .map_err(|error| FileError::Unwritable(format!("cannot write {}: {error}", path.display())))
 }
 
-/// On failure, the first line that is not UTF-8.
-pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
+/// On failure, the first line that is at fault, and why.
+pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<String, (usize, &'static str)> {
     let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     let strictly = |encoding: &'static Encoding, bytes: &[u8]| {
         encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
@@ -70,10 +71,15 @@ pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<String, usize> {
             .or_else(|| strictly(SHIFT_JIS, bytes).filter(|text| looks_japanese(text)))
             .or_else(|| strictly(code_page(bytes)?, bytes)),
     };
-    let valid = || std::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
-    match text.filter(|text| !text.contains('\0')) {
-        Some(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
-        None => Err(bytes[..valid()].iter().filter(|&&byte| byte == b'\n').count() + 1),
+    let line_after = |before: &[u8]| before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    let Some(text) = text else {
+        let valid = std::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
+        return Err((line_after(&bytes[..valid]), NOT_TEXT));
+    };
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    match text.split_once('\0') {
+        Some((before, _)) => Err((line_after(before.as_bytes()), HAS_NUL)),
+        None => Ok(text),
     }
 }
 
@@ -128,6 +134,10 @@ mod tests {
         ] {
             assert_eq!(decode(&encoding.encode(text).0).as_deref(), Ok(text));
         }
-        assert_eq!(decode(&["a = 1\nname = \"土俵".as_bytes(), b"\xff\""].concat()), Err(2));
+        assert_eq!(decode(&["a = 1\nname = \"土俵".as_bytes(), b"\xff\""].concat()), Err((2, NOT_TEXT)));
+        assert_eq!(
+            decode(b"word,question,label\r\ncat,Is it alive?,yes\0\r\ndog,Does it bark?,yes\r\n"),
+            Err((2, HAS_NUL))
+        );
     }
 }

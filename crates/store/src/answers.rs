@@ -3,10 +3,11 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{AnyConnection, AnyPool, Row};
+use sqlx::{AnyPool, Row};
 
 use crate::{
     Result, Store,
+    backend::Insert,
     batch::{Batch, as_rows, lookup},
     now_ms, to_json,
 };
@@ -28,18 +29,16 @@ pub struct Asked {
     pub answer: String,
 }
 
-pub(crate) async fn count_asked(db: &mut AnyConnection, all: Vec<&Asked>) -> Result<()> {
+pub(crate) fn asked_counts<'a>(all: impl IntoIterator<Item = &'a Asked>) -> Result<Insert> {
     let mut counts: BTreeMap<_, (&Asked, i64)> = BTreeMap::new();
     for asked in all {
         let (latest, times) = counts.entry((&asked.word, &asked.question)).or_insert((asked, 0));
         (*latest, *times) = (asked, *times + 1);
     }
-    let query = sqlx::query(
-        "INSERT INTO asked SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, CAST(value ->> 4 AS BIGINT) FROM json_each($1)
-         WHERE true ON CONFLICT (word, question) DO UPDATE SET answer = excluded.answer, times = asked.times + excluded.times",
-    );
+    let sql = "INSERT INTO asked SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, CAST(value ->> 4 AS BIGINT) FROM json_each($1)
+         WHERE true ON CONFLICT (word, question) DO UPDATE SET answer = excluded.answer, times = asked.times + excluded.times";
     let rows = as_rows(counts.into_values().map(|(it, times)| (&it.word, &it.question, &it.lang, &it.answer, times)))?;
-    Ok(query.bind(rows).execute(db).await.map(drop)?)
+    Ok(Insert { sql, rows })
 }
 
 /// Finds the pinned answer, or an empty text, and the cached one as JSON.
@@ -135,7 +134,8 @@ impl Store {
     }
 
     pub async fn count_asked(&self, asked: Asked) -> Result<()> {
-        commit!(self, |db| count_asked(db, vec![&asked]).await)
+        let (backend, counts) = (self.backend, asked_counts([&asked])?);
+        commit!(self, |db| backend.insert_together(db, vec![counts]).await)
     }
 
     /// The commonest questions about one word, or about any.

@@ -12,6 +12,12 @@ pub(crate) enum Backend {
     Postgres,
 }
 
+/// A statement, and the JSON that is its `$1`.
+pub(crate) struct Insert {
+    pub sql: &'static str,
+    pub rows: String,
+}
+
 /// FULL syncs every commit: a reply that was paid for must survive a power cut. Checkpoints are rarer than usual,
 /// so that a page which changes often is copied once.
 const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 10000; PRAGMA cache_size = -16000;
@@ -74,6 +80,21 @@ impl Backend {
         scopes.dedup();
         let locks: String = scopes.iter().map(|scope| format!("; SELECT pg_advisory_xact_lock({scope})")).collect();
         Ok(db.begin_with(AssertSqlSafe(format!("BEGIN{locks}"))).await?)
+    }
+
+    /// Makes several inserts in one trip to the database. None may depend on another.
+    pub(crate) async fn insert_together(self, db: &mut AnyConnection, inserts: Vec<Insert>) -> Result<()> {
+        let numbered = |(insert, number): (&Insert, usize)| insert.sql.replace("$1", &format!("${number}"));
+        let statements: Vec<String> = inserts.iter().zip(1..).map(numbered).collect();
+        let sql = match self {
+            Backend::Sqlite => statements.join(";"),
+            Backend::Postgres => {
+                let parts = statements.iter().enumerate().map(|(at, sql)| format!("part{at} AS ({sql})"));
+                format!("WITH {} SELECT 1", parts.collect::<Vec<_>>().join(", "))
+            }
+        };
+        let query = inserts.into_iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, insert| query.bind(insert.rows));
+        Ok(query.execute(db).await.map(drop)?)
     }
 
     /// Begins a transaction that sees the database as it stands now, however long it lasts.

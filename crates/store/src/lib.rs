@@ -73,7 +73,8 @@ impl Store {
         let mut connection = backend.connect(&url).await?;
         migrate::bring_up_to_date(backend, &mut connection).await?;
         let (readers, writer) = (backend.readers(&url)?, writer::Writer::start(backend, url.clone(), connection));
-        let (stored_answers, turns) = (answers::stored_answers(&readers), site::Turns::start(&readers, &writer));
+        let (stored_answers, turns) =
+            (answers::stored_answers(&readers), site::Turns::start(backend, &readers, &writer));
         Ok(Store { backend, url: url.into(), ledger: ledger::start(&writer), readers, writer, stored_answers, turns })
     }
 }

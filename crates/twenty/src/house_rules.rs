@@ -25,8 +25,7 @@ pub struct HouseRule {
 struct RulesFile {
     #[serde(default)]
     format: FormatOne,
-    #[serde(default)]
-    rules: Vec<HouseRule>,
+    rules: Option<Vec<HouseRule>>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +33,10 @@ pub struct HouseRules(Vec<(HouseRule, Keywords)>);
 
 impl HouseRules {
     pub fn parse(text: &str) -> Result<Vec<HouseRule>, TomlError> {
-        let rules = toml_file::parse::<RulesFile>(text)?.rules;
+        // An empty file is more likely a failed export than a wish to lose every rule.
+        let none =
+            || TomlError::whole_file("there are no rules in it; to keep only the shipped ones, write rules = []");
+        let rules = toml_file::parse::<RulesFile>(text)?.rules.ok_or_else(none)?;
         match rules.iter().enumerate().find(|(at, rule)| rules[..*at].iter().any(|earlier| earlier.id == rule.id)) {
             Some((_, rule)) => Err(TomlError::at(
                 text,
@@ -66,7 +68,7 @@ impl HouseRules {
     }
 
     pub fn to_toml(&self) -> String {
-        toml::to_string(&RulesFile { format: FormatOne, rules: self.all() }).expect("rules are plain tables")
+        toml::to_string(&RulesFile { format: FormatOne, rules: Some(self.all()) }).expect("rules are plain tables")
     }
 
     pub fn concerning<'a>(&'a self, question: &'a Question, cues: Cues) -> impl Iterator<Item = &'a HouseRule> {
@@ -138,5 +140,11 @@ mod tests {
         let rules = HouseRules::with(&HouseRules::parse(own).unwrap());
         assert_eq!(sent(&rules, "can you buy and touch it"), ["always", "sold"]);
         assert_eq!(HouseRules::parse(&rules.to_toml()).unwrap(), rules.all());
+    }
+
+    #[test]
+    fn an_empty_file_is_not_taken_for_no_rules() {
+        assert!(HouseRules::parse("format = 1").unwrap_err().message.contains("rules = []"));
+        assert_eq!(HouseRules::parse("rules = []"), Ok(Vec::new()));
     }
 }

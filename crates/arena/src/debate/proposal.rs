@@ -43,7 +43,11 @@ struct KnownTurn {
 
 fn known_debate(row: &Row) -> std::result::Result<Staged, String> {
     let speech = |KnownTurn { side, text }| {
-        Ok(Speech { side: label_in(&side, &[("pro", Side::Pro), ("con", Side::Con)])?, text })
+        Ok(Speech {
+            side: label_in(&side, &[("pro", Side::Pro), ("con", Side::Con)])
+                .map_err(|cause| format!("`side`: {cause}"))?,
+            text,
+        })
     };
     let given = row
         .json::<Vec<KnownTurn>>("turns")?

@@ -162,7 +162,7 @@ fn rows_of(bytes: &[u8], columns: &Columns) -> std::result::Result<Vec<Row>, Fau
     if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err((None, "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV".into()));
     }
-    let text = text_file::decode(bytes).map_err(|line| (Some(line), text_file::NOT_TEXT.to_owned()))?;
+    let text = text_file::decode(bytes).map_err(|(line, cause)| (Some(line), cause.to_owned()))?;
     let text = without_fence(text);
     let is_json = |line: &str| line.trim_start().trim_start_matches('[').trim_start().starts_with('{');
     if text.lines().filter(|line| !line.trim().is_empty()).take(2).any(is_json) {

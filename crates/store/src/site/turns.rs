@@ -8,7 +8,8 @@ use sqlx::{AnyConnection, AnyPool, Row};
 use super::games::game_of;
 use crate::{
     Asked, Result, Store, StoredGame,
-    answers::count_asked,
+    answers::asked_counts,
+    backend::{Backend, Insert},
     batch::{Batch, MOST_WRITES, as_rows, lookup},
     to_json,
     writer::{Scope, Writer},
@@ -75,7 +76,7 @@ const SITUATION: &str =
         AND games.player = (SELECT player FROM sessions WHERE token = wanted.value ->> 1)";
 
 impl Turns {
-    pub(crate) fn start(readers: &AnyPool, writer: &Writer) -> Turns {
+    pub(crate) fn start(backend: Backend, readers: &AnyPool, writer: &Writer) -> Turns {
         let situations = lookup(readers, SITUATION, |row| {
             let earlier = Some(row.try_get::<String, _>("earlier")?).filter(|body| !body.is_empty());
             Ok(Situation {
@@ -88,28 +89,33 @@ impl Turns {
         let writer = writer.clone();
         let appends = Batch::start(MOST_WRITES, move |turns| {
             let writer = writer.clone();
-            async move { writer.write(Vec::from_iter(Scope::Site.lock()), |db| Box::pin(append_all(db, turns))).await }
+            async move {
+                writer
+                    .write(Vec::from_iter(Scope::Site.lock()), move |db| Box::pin(append_all(backend, db, turns)))
+                    .await
+            }
         });
         Turns { situations, appends }
     }
 }
 
-async fn count_served<'a>(db: &mut AnyConnection, served: impl Iterator<Item = &'a Served> + Clone) -> Result<()> {
+fn served_counts<'a>(served: impl Iterator<Item = &'a Served> + Clone) -> Result<Vec<Insert>> {
     let mut traffic: BTreeMap<_, i64> = BTreeMap::new();
     for it in served.clone() {
         *traffic.entry((&it.date, i64::from(it.is_reused), it.latency_ms)).or_default() += 1;
     }
-    let query = sqlx::query(
-        "INSERT INTO traffic SELECT value ->> 0, CAST(value ->> 1 AS BIGINT), CAST(value ->> 2 AS BIGINT), CAST(value ->> 3 AS BIGINT)
-         FROM json_each($1) WHERE true ON CONFLICT (date, reused, latency_ms) DO UPDATE SET times = traffic.times + excluded.times",
-    );
+    let sql = "INSERT INTO traffic SELECT value ->> 0, CAST(value ->> 1 AS BIGINT), CAST(value ->> 2 AS BIGINT), CAST(value ->> 3 AS BIGINT)
+         FROM json_each($1) WHERE true ON CONFLICT (date, reused, latency_ms) DO UPDATE SET times = traffic.times + excluded.times";
     let rows = traffic.into_iter().map(|((date, reused, latency), times)| (date, reused, latency, times));
-    query.bind(as_rows(rows)?).execute(&mut *db).await?;
-    count_asked(db, served.map(|it| &it.asked).collect()).await
+    Ok(vec![Insert { sql, rows: as_rows(rows)? }, asked_counts(served.map(|it| &it.asked))?])
 }
 
 /// Appends turns of different games. Gives the number and status of each game that took its turn.
-async fn append_round(db: &mut AnyConnection, turns: &[&Pending]) -> Result<HashMap<String, (i64, String)>> {
+async fn append_round(
+    backend: Backend,
+    db: &mut AnyConnection,
+    turns: &[&Pending],
+) -> Result<HashMap<String, (i64, String)>> {
     let query = sqlx::query_as(
         "UPDATE games SET used = used + 1, moved_at = CAST(turn.value ->> 4 AS BIGINT),
              status = CASE WHEN CAST(turn.value ->> 2 AS BIGINT) = 1 THEN 'won'
@@ -121,18 +127,18 @@ async fn append_round(db: &mut AnyConnection, turns: &[&Pending]) -> Result<Hash
     let rows = turns.iter().map(|it| (&it.game, &it.served.asked.question, it.terms[0], it.terms[1], it.terms[2]));
     let moved: Vec<(String, i64, String)> = query.bind(as_rows(rows)?).fetch_all(&mut *db).await?;
     let moved: HashMap<_, _> = moved.into_iter().map(|(game, used, status)| (game, (used, status))).collect();
-    let query = sqlx::query(
-        "INSERT INTO questions SELECT value ->> 0, CAST(value ->> 1 AS BIGINT), value ->> 2, value ->> 3, value ->> 4 FROM json_each($1)",
-    );
+    let sql = "INSERT INTO questions SELECT value ->> 0, CAST(value ->> 1 AS BIGINT), value ->> 2, value ->> 3, value ->> 4 FROM json_each($1)";
     let row = |it: &&Pending| {
         let Asked { question, answer, .. } = &it.served.asked;
         Some(serde_json::json!([it.game, moved.get(&it.game)?.0, question, answer, it.body]))
     };
-    query.bind(as_rows(turns.iter().filter_map(row))?).execute(db).await?;
+    let mut inserts = served_counts(turns.iter().filter(|it| moved.contains_key(&it.game)).map(|it| &it.served))?;
+    inserts.push(Insert { sql, rows: as_rows(turns.iter().filter_map(row))? });
+    backend.insert_together(db, inserts).await?;
     Ok(moved)
 }
 
-async fn append_all(db: &mut AnyConnection, turns: Vec<Pending>) -> Result<Vec<Appended>> {
+async fn append_all(backend: Backend, db: &mut AnyConnection, turns: Vec<Pending>) -> Result<Vec<Appended>> {
     // A game's second turn in this batch must see its first.
     let (mut seen, mut rounds): (HashMap<&str, usize>, BTreeMap<usize, Vec<usize>>) = Default::default();
     for (at, turn) in turns.iter().enumerate() {
@@ -140,13 +146,12 @@ async fn append_all(db: &mut AnyConnection, turns: Vec<Pending>) -> Result<Vec<A
     }
     let mut outcomes = vec![Appended::Refused; turns.len()];
     for round in rounds.into_values() {
-        let mut moved = append_round(db, &round.iter().map(|&at| &turns[at]).collect::<Vec<_>>()).await?;
+        let mut moved = append_round(backend, db, &round.iter().map(|&at| &turns[at]).collect::<Vec<_>>()).await?;
         for (at, (used, status)) in round.into_iter().filter_map(|at| Some((at, moved.remove(&turns[at].game)?))) {
             outcomes[at] = Appended::Used { used: used as usize, status };
         }
     }
-    let used = (0..turns.len()).filter(|&at| outcomes[at] != Appended::Refused).map(|at| &turns[at].served);
-    count_served(db, used.collect::<Vec<_>>().into_iter()).await?;
+
     Ok(outcomes)
 }
 
@@ -177,6 +182,7 @@ impl Store {
 
     /// For an answer that used no turn.
     pub async fn count_served(&self, served: Served) -> Result<()> {
-        commit!(self, |db| count_served(db, std::slice::from_ref(&served).iter()).await)
+        let (backend, counts) = (self.backend, served_counts([&served].into_iter())?);
+        commit!(self, |db| backend.insert_together(db, counts).await)
     }
 }
