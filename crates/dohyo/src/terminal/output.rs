@@ -2,9 +2,12 @@
 
 use std::io::Write;
 
-use comfy_table::{ContentArrangement, Table, presets};
-use console::{Term, style};
+use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
+use console::{Term, measure_text_width, style};
 use dohyo_document::{Block, Document, without_controls};
+
+/// Between a table's columns.
+const GAP: u16 = 2;
 
 /// Sends text that is already clean or styled to standard output.
 pub fn text(text: &str) {
@@ -89,8 +92,16 @@ fn table(rows: &[Vec<String>], width: Option<u16>) -> String {
     table.load_style(presets::NOTHING).add_rows(rows.iter().map(|row| row.iter().map(|cell| one_line(cell))));
     if let Some(width) = width {
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
+        // Ids and models' names stay whole, if there is room for that.
+        let longest_word = |column: usize| {
+            rows.iter().filter_map(|row| row.get(column)).flat_map(|cell| cell.split(' ')).map(measure_text_width).max()
+        };
+        let least: Vec<usize> = (0..).map_while(longest_word).map(|word| word + usize::from(GAP)).collect();
+        if least.iter().sum::<usize>() <= width.into() {
+            table.set_constraints(least.into_iter().map(|it| ColumnConstraint::LowerBoundary(Width::Fixed(it as u16))));
+        }
     }
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, GAP)));
     let lines: Vec<String> = table.lines().map(|line| line.trim_end().to_owned()).collect();
     // With wrapped rows, a bold first line would be only part of the header.
     let is_wrapped = lines.len() > rows.len();
@@ -109,5 +120,10 @@ mod tests {
         let rows = [["Word", "Note"], ["三毛猫", "a cat of three colours"]].map(|row| row.map(String::from).to_vec());
         assert_eq!(console::strip_ansi_codes(&table(&rows, None)), "Word    Note\n三毛猫  a cat of three colours\n");
         assert_eq!(table(&rows, Some(24)), "Word    Note\n三毛猫  a cat of three\n        colours\n");
+        let named = [["SmolLM2-135M-Instruct", "66.7% (32.5–89.3, n=12)"].map(String::from).to_vec()];
+        assert_eq!(
+            table(&named, Some(40)),
+            "SmolLM2-135M-Instruct  66.7%\n                       (32.5–89.3,\n                       n=12)\n"
+        );
     }
 }
