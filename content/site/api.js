@@ -19,15 +19,16 @@ export class ApiError extends Error {
  * GETs a JSON document, or POSTs when there is a body. Every failure is an ApiError.
  * @param {string} path
  * @param {object} [body]
+ * @param {{patient?: boolean}} [options] A patient request has no time limit.
  * @returns {Promise<any>}
  */
-export async function api(path, body) {
+export async function api(path, body, { patient = false } = {}) {
   const post = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = patient ? null : AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(path, { cache: "no-cache", signal, ...post }).catch(() => null);
   if (!response) throw new ApiError("offline");
 

@@ -26,13 +26,8 @@ export function get(path) {
  * @param {object} [body]
  * @returns {Promise<any>}
  */
-export async function post(path, body = {}) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(address(path), request).catch(() => null);
-  if (!response) throw new ApiError("offline");
-  const reply = await response.json().catch(() => null);
-  if (response.ok && reply !== null) return reply;
-  throw new ApiError(reply?.code ?? (response.status === 429 ? "rate_limited" : "internal"), reply?.error);
+export function post(path, body = {}) {
+  return api(address(path), body, { patient: true });
 }
 
 /**

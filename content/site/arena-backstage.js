@@ -1,8 +1,8 @@
 // The reveal. Nothing is fetched until the reader asks, so the page cannot give the answer away.
 import { ApiError } from "./api.js";
 import { get } from "./arena-api.js";
-import { act, explain, serverHtml } from "./arena-parts.js";
-import { button, card, hint } from "./desk-parts.js";
+import { serverHtml } from "./arena-parts.js";
+import { act, button, card, explain, hint } from "./desk-parts.js";
 import { el, fill } from "./dom.js";
 import { errorLine } from "./forms.js";
 import { t } from "./i18n.js";

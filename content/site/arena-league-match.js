@@ -1,7 +1,7 @@
 // The record of one league match: its eight steps, and who did each.
 import { enter, get, post } from "./arena-api.js";
-import { act, serverHtml, stateTag } from "./arena-parts.js";
-import { button, meanwhile, statusLine } from "./desk-parts.js";
+import { serverHtml, stateTag } from "./arena-parts.js";
+import { act, button, meanwhile, statusLine } from "./desk-parts.js";
 import { el } from "./dom.js";
 import { errorLine } from "./forms.js";
 import { t } from "./i18n.js";

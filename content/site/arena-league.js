@@ -2,9 +2,9 @@
 import { enter, get, post } from "./arena-api.js";
 import { capInput, proseInput, typed } from "./arena-fields.js";
 import { ladderCard, recordLink } from "./arena-ladder.js";
-import { act, liveList, stateTag } from "./arena-parts.js";
+import { liveList, stateTag } from "./arena-parts.js";
 import { proposalCard } from "./arena-proposal.js";
-import { card, hint, meanwhile, readings, statusLine, table } from "./desk-parts.js";
+import { act, card, hint, meanwhile, readings, statusLine, table } from "./desk-parts.js";
 import { el } from "./dom.js";
 import { errorLine, field } from "./forms.js";
 import { t } from "./i18n.js";

@@ -3,17 +3,16 @@ import { homePage } from "./arena-home.js";
 import { leagueMatchPage } from "./arena-league-match.js";
 import { leaguePage } from "./arena-league.js";
 import { matchPage } from "./arena-match.js";
-import { explain, showCitedTurn } from "./arena-parts.js";
+import { showCitedTurn } from "./arena-parts.js";
 import { runPage } from "./arena-run.js";
 import { seatPage } from "./arena-seat.js";
-import { renderNav } from "./desk-nav.js";
-import { button, needsAdmin } from "./desk-parts.js";
+import { loadStrings, renderNav } from "./desk-nav.js";
+import { button, explain, needsAdmin } from "./desk-parts.js";
 import { byId, el, fill } from "./dom.js";
-import { loadLanguage, preferredLanguage, t } from "./i18n.js";
+import { t } from "./i18n.js";
 
 /** @typedef {import("./arena-types.js").Page} Page */
 
-const RETRY_MS = 3000;
 const SITE_NAME = document.title;
 
 /**
@@ -74,14 +73,7 @@ function render({ title, content, trail, narrow, mounted }) {
 
 /** @returns {Promise<void>} */
 async function start() {
-  try {
-    // The desk's tables and figures are used here too, and bring their strings.
-    await loadLanguage(preferredLanguage() === "ja" ? "ja" : "en", ["strings", "desk-strings", "arena-strings"]);
-  } catch {
-    // Without strings there is no way to word an error.
-    setTimeout(start, RETRY_MS);
-    return;
-  }
+  await loadStrings("arena-strings");
   renderNav();
   render(await loadPage().catch(failurePage));
   addEventListener("hashchange", showCitedTurn);

@@ -1,11 +1,8 @@
-// What the arena's pages share: the server's HTML, lists that change in place, and the wording of failures.
-import { ApiError } from "./api.js";
-import { needsAdmin } from "./desk-parts.js";
+// What the arena's pages share: the server's HTML, lists that change in place, and states.
+import { explain } from "./desk-parts.js";
 import { el, fill } from "./dom.js";
-import { attempt, errorLine } from "./forms.js";
-import { errorText, t } from "./i18n.js";
-
-/** @typedef {import("./dom.js").Child} Child */
+import { errorLine } from "./forms.js";
+import { t } from "./i18n.js";
 
 /**
  * Shows a field named `html` or `…_html`, which the server has sanitised. Nothing else may come here.
@@ -48,28 +45,6 @@ export function liveList(parent, build) {
     }
     return added;
   };
-}
-
-/**
- * The server's own words where they name a cause that the reader can mend.
- * @param {unknown} error
- * @returns {Child[]}
- */
-export function explain(error) {
-  // Signing in happens in another tab, so that what was typed in this one stays.
-  if (needsAdmin(error)) return [t("arena.admin_only"), el("a", { href: "/account", target: "_blank" }, t("account.sign_in"))];
-  const worded = error instanceof ApiError && error.message !== error.code && error.code !== "rate_limited";
-  return [worded ? error.message : errorText(error)];
-}
-
-/**
- * Like attempt(), but with explain()'s wording.
- * @param {HTMLElement} problem From errorLine().
- * @param {() => Promise<unknown>} action
- * @returns {(event: Event) => Promise<void>}
- */
-export function act(problem, action) {
-  return attempt(problem, () => action().catch((error) => fill(problem, explain(error))));
 }
 
 /**

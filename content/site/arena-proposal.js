@@ -1,8 +1,8 @@
 // A proposed change to the league, with its diff and the owner's decision.
 import { post } from "./arena-api.js";
 import { recordLink } from "./arena-ladder.js";
-import { act, stateTag } from "./arena-parts.js";
-import { button } from "./desk-parts.js";
+import { stateTag } from "./arena-parts.js";
+import { act, button } from "./desk-parts.js";
 import { confirmAction } from "./dialog.js";
 import { announce, el } from "./dom.js";
 import { errorLine, field } from "./forms.js";

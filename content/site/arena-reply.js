@@ -1,7 +1,6 @@
 // The form for one move in a seat, and its draft, which outlasts the tab.
-import { act } from "./arena-parts.js";
 import { schemaControl } from "./arena-schema.js";
-import { hint } from "./desk-parts.js";
+import { act, hint } from "./desk-parts.js";
 import { el, fill } from "./dom.js";
 import { errorLine, field } from "./forms.js";
 import { t } from "./i18n.js";

@@ -1,8 +1,8 @@
 // A run's state and controls, as both the front page and the run's own page show them.
 import { get, pagePath, post } from "./arena-api.js";
 import { capInput, typed } from "./arena-fields.js";
-import { act, stateTag } from "./arena-parts.js";
-import { button, meanwhile, money, statusLine } from "./desk-parts.js";
+import { stateTag } from "./arena-parts.js";
+import { act, button, meanwhile, money, statusLine } from "./desk-parts.js";
 import { openDialog } from "./dialog.js";
 import { announce, el } from "./dom.js";
 import { errorLine, field } from "./forms.js";

@@ -1,8 +1,8 @@
 // One run: its state, its matches, and below them the report, which names the models.
 import { address, get, pagePath, poll } from "./arena-api.js";
-import { act, liveList, serverHtml, stateTag, troubleLine } from "./arena-parts.js";
+import { liveList, serverHtml, stateTag, troubleLine } from "./arena-parts.js";
 import { runControls, runNotes, runProgress, runTags, startedAt } from "./arena-run-parts.js";
-import { button, card, hint } from "./desk-parts.js";
+import { act, button, card, hint } from "./desk-parts.js";
 import { el, fill } from "./dom.js";
 import { t } from "./i18n.js";
 

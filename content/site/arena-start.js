@@ -1,8 +1,8 @@
 // The form that starts a duel or a debate, or prices one.
 import { enter, post } from "./arena-api.js";
 import { capInput, checkbox, countInput, HUMAN, modelInput, modelList, proseInput, seatField, SUGGESTIONS, typed } from "./arena-fields.js";
-import { act, serverHtml } from "./arena-parts.js";
-import { button, card, hint, meanwhile, statusLine } from "./desk-parts.js";
+import { serverHtml } from "./arena-parts.js";
+import { act, button, card, hint, meanwhile, statusLine } from "./desk-parts.js";
 import { el, fill } from "./dom.js";
 import { errorLine, field } from "./forms.js";
 import { t } from "./i18n.js";

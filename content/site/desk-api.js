@@ -1,4 +1,4 @@
-import { api, ApiError } from "./api.js";
+import { api } from "./api.js";
 
 /**
  * @param {string} path Below /api/desk/.
@@ -15,13 +15,8 @@ export function desk(path, body) {
  * @param {object} body
  * @returns {Promise<any>}
  */
-export async function deskJob(path, body) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api/desk/${path}`, request).catch(() => null);
-  if (!response) throw new ApiError("offline");
-  const reply = await response.json().catch(() => null);
-  if (response.ok && reply !== null) return reply;
-  throw new ApiError(reply?.code ?? "internal", reply?.error);
+export function deskJob(path, body) {
+  return api(`/api/desk/${path}`, body, { patient: true });
 }
 
 /**

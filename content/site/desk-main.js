@@ -2,16 +2,15 @@ import { aliasesTab } from "./desk-aliases.js";
 import { cacheTab } from "./desk-cache.js";
 import { disputesTab } from "./desk-disputes.js";
 import { figuresTab } from "./desk-figures.js";
-import { renderNav } from "./desk-nav.js";
+import { loadStrings, renderNav } from "./desk-nav.js";
 import { button, explain, needsAdmin } from "./desk-parts.js";
 import { rulesTab } from "./desk-rules.js";
 import { scheduleTab } from "./desk-schedule.js";
 import { wordsTab } from "./desk-words.js";
 import { byId, el, fill, svg } from "./dom.js";
-import { loadLanguage, preferredLanguage, t } from "./i18n.js";
+import { t } from "./i18n.js";
 import { loadSite, site } from "./site.js";
 
-const RETRY_MS = 3000;
 /** A ring and its two starting lines. */
 const ARENA_ICON = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M9.5 9.5v5M14.5 9.5v5";
 
@@ -103,13 +102,7 @@ async function showTab() {
 
 /** @returns {Promise<void>} */
 async function start() {
-  try {
-    await loadLanguage(preferredLanguage() === "ja" ? "ja" : "en", ["strings", "desk-strings"]);
-  } catch {
-    // Without strings there is no way to word an error.
-    setTimeout(start, RETRY_MS);
-    return;
-  }
+  await loadStrings();
   renderFrame();
   addEventListener("hashchange", showTab);
   await showTab();

@@ -1,9 +1,26 @@
-// The header controls that the desk and the arena share.
+// The language and the header controls that the desk and the arena share.
 import { byId, el, fill } from "./dom.js";
-import { lang, LANGUAGES, t } from "./i18n.js";
+import { lang, LANGUAGES, loadLanguage, preferredLanguage, t } from "./i18n.js";
 import { icon } from "./icons.js";
 import { remember } from "./storage.js";
-import { isDark, toggleTheme } from "./theme.js";
+import { themeSwitch } from "./theme.js";
+
+const RETRY_MS = 3000;
+
+/**
+ * Loads Japanese or English, and keeps trying: without strings there is no way to word an error.
+ * @param {...string} sets Further files of strings, each named without its language.
+ * @returns {Promise<void>}
+ */
+export async function loadStrings(...sets) {
+  for (;;) {
+    try {
+      return await loadLanguage(preferredLanguage() === "ja" ? "ja" : "en", ["strings", "desk-strings", ...sets]);
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
 
 /**
  * @param {HTMLElement[]} links Shown before the account, language and theme controls.
@@ -15,12 +32,6 @@ export function renderNav(...links) {
     remember("lang", other);
     location.reload();
   };
-  const theme = el("button", { id: "theme", class: "icon-button", "aria-label": t("nav.dark"), title: t("nav.dark") }, icon("theme"));
-  theme.ariaPressed = String(isDark());
-  theme.addEventListener("click", () => {
-    toggleTheme();
-    theme.ariaPressed = String(isDark());
-  });
   fill(
     byId("nav"),
     ...links,
@@ -31,6 +42,6 @@ export function renderNav(...links) {
       icon("language"),
       el("span", { class: "nav-label" }, LANGUAGES[other]),
     ),
-    theme,
+    themeSwitch(),
   );
 }

@@ -1,4 +1,4 @@
-// What the desk's tabs share: actions, tables and the wording of figures.
+// What the desk's tabs and the arena's pages share: actions, tables and the wording of figures.
 import { ApiError } from "./api.js";
 import { el, fill } from "./dom.js";
 import { attempt } from "./forms.js";
@@ -25,8 +25,8 @@ export function needsAdmin(error) {
  */
 export function explain(error) {
   // Signing in happens in another tab, so that what was typed in this one stays.
-  if (needsAdmin(error)) return [t("desk.admin_only"), el("a", { href: "/account", target: "_blank" }, t("account.sign_in"))];
-  const worded = error instanceof ApiError && error.message !== error.code;
+  if (needsAdmin(error)) return [t("desk.admin_action"), el("a", { href: "/account", target: "_blank" }, t("account.sign_in"))];
+  const worded = error instanceof ApiError && error.message !== error.code && error.code !== "rate_limited";
   return [worded ? el("span", { lang: "en" }, error.message) : errorText(error)];
 }
 

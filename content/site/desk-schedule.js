@@ -9,6 +9,9 @@ import { formatDate, t } from "./i18n.js";
  * @typedef {(schedule: {days: Day[]}) => void} Show
  */
 
+/** A byte takes up to four characters of JSON, and the desk accepts 1 MiB. */
+const LARGEST_FILE_KIB = 250;
+
 /**
  * @param {HTMLSelectElement[]} pickers
  * @param {Show} show
@@ -37,14 +40,22 @@ function importCard(show) {
   const problem = errorLine();
   const status = statusLine();
   const text = el("textarea", { id: "import-text", class: "code", rows: 6, required: true, spellcheck: "false" });
-  const file = el("input", { id: "import-file", type: "file", accept: ".txt,.csv,text/plain,text/csv" });
-  const read = async () => {
-    text.value = (await file.files?.[0]?.text()) ?? text.value;
+  const file = el("input", { id: "import-file", type: "file", accept: ".txt,.csv,.tsv,.xlsx,.jsonl" });
+  const dropFile = () => {
+    file.value = "";
+    text.required = true;
   };
-  file.addEventListener("change", act(problem, read));
+  // Whichever was touched last is imported.
+  text.addEventListener("input", dropFile);
+  file.addEventListener("change", () => (text.required = !file.value));
   const onsubmit = act(problem, async () => {
     fill(status);
-    show(await desk("schedule/import", { text: text.value }));
+    // Sent as bytes, since the server tells the encoding and the format. A mended file must be chosen anew.
+    const chosen = file.files?.[0];
+    if (chosen && chosen.size > LARGEST_FILE_KIB * 1024) return fill(problem, t("schedule.too_large", { size: LARGEST_FILE_KIB }));
+    const bytes = await chosen?.arrayBuffer().finally(dropFile);
+    const body = chosen && bytes ? { file: { name: chosen.name, bytes: [...new Uint8Array(bytes)] } } : { text: text.value };
+    show(await desk("schedule/import", body));
     fill(status, t("schedule.imported"));
   });
   const form = el(

@@ -3,7 +3,7 @@ import { errorText, lang, LANGUAGES, loadLanguage, t } from "./i18n.js";
 import { icon } from "./icons.js";
 import { render } from "./router.js";
 import { remember } from "./storage.js";
-import { isDark, toggleTheme } from "./theme.js";
+import { themeSwitch } from "./theme.js";
 
 /**
  * @param {"archive" | "stats" | "account"} name
@@ -43,18 +43,6 @@ function languagePicker(onSwitch) {
   });
   const current = el("span", { class: "nav-label", "aria-hidden": "true" }, LANGUAGES[lang]);
   return el("div", { class: "icon-button language" }, icon("language"), current, select);
-}
-
-/** @returns {HTMLElement} */
-function themeSwitch() {
-  const label = t("nav.dark");
-  const button = el("button", { id: "theme", class: "icon-button", "aria-label": label, title: label }, icon("theme"));
-  button.ariaPressed = String(isDark());
-  button.addEventListener("click", () => {
-    toggleTheme();
-    button.ariaPressed = String(isDark());
-  });
-  return button;
 }
 
 /**

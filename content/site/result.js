@@ -4,7 +4,7 @@ import { countdown } from "./countdown.js";
 import { disputeSection } from "./dispute.js";
 import { el, fill } from "./dom.js";
 import { average, figures, histogram, rate } from "./figures.js";
-import { t } from "./i18n.js";
+import { lang, t } from "./i18n.js";
 import { questionLog } from "./log.js";
 import { sharePanel } from "./share.js";
 
@@ -61,14 +61,13 @@ function everyoneSection({ everyone, status, questions, archive }) {
 function factsSection(word) {
   const lines = Array.from(word.facts.split("\n").filter(Boolean), (line) => el("li", {}, line));
   const sheet = el("ul", { id: "facts", class: "facts", lang: word.facts_lang }, lines);
-  const own = document.documentElement.lang;
-  const language = new Intl.DisplayNames(own, { type: "language" }).of(word.facts_lang) ?? word.facts_lang;
+  const language = new Intl.DisplayNames(lang, { type: "language" }).of(word.facts_lang) ?? word.facts_lang;
   return el(
     "section",
     {},
     el("h3", {}, t("facts.title")),
     el("p", { class: "hint" }, t(word.model_written ? "facts.note_model" : "facts.note")),
-    word.facts_lang === own
+    word.facts_lang === lang
       ? sheet
       : el("details", { class: "folded-facts" }, el("summary", {}, t("facts.show", { language })), sheet),
   );

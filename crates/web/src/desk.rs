@@ -142,17 +142,28 @@ async fn swap_days(State(app): State<Shared>, Body(TwoDays { a, b }): Body<TwoDa
     reply(json!({"days": app.site().swap_days(a, b).await?}))
 }
 
+/// Typed text, or a file as it was saved.
 #[derive(Deserialize, ToSchema)]
-struct Text {
-    text: String,
-    #[schema(value_type = Option<String>)]
-    lang: Option<Lang>,
+struct TextOrFile {
+    text: Option<String>,
+    file: Option<SavedFile>,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct SavedFile {
+    name: String,
+    bytes: Vec<u8>,
 }
 
 /// Each line is a word, or a date, a comma and a word.
-#[utoipa::path(post, path = "/api/desk/schedule/import", tag = "desk", request_body = Text, responses((status = OK, body = Object)))]
-async fn import_schedule(State(app): State<Shared>, Body(Text { text, .. }): Body<Text>) -> Reply {
-    reply(json!({"days": app.site().import_schedule("schedule", text.as_bytes()).await?}))
+#[utoipa::path(post, path = "/api/desk/schedule/import", tag = "desk", request_body = TextOrFile, responses((status = OK, body = Object)))]
+async fn import_schedule(State(app): State<Shared>, Body(TextOrFile { text, file }): Body<TextOrFile>) -> Reply {
+    let (name, bytes) = match (text, file) {
+        (Some(text), None) => ("schedule".to_owned(), text.into_bytes()),
+        (None, Some(SavedFile { name, bytes })) => (name, bytes),
+        _ => return Err(Error::Usage("give either `text` or `file`".into()).into()),
+    };
+    reply(json!({"days": app.site().import_schedule(&name, &bytes).await?}))
 }
 
 /// Finds words.
@@ -227,6 +238,13 @@ async fn preview(State(app): State<Shared>, Body(proposed): Body<Proposed>) -> R
         return Err(Code::BadRequest.because("there is no change to preview").into());
     }
     reply(app.host.session().await?.preview(&change, &read_examples(None)?).await?)
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Text {
+    text: String,
+    #[schema(value_type = Option<String>)]
+    lang: Option<Lang>,
 }
 
 /// Puts one question to every word.

@@ -36,6 +36,13 @@ fn daily_game() -> (Home, &'static str) {
     (site_home(&provider, NO_LIMITS), "")
 }
 
+fn two_words() -> (Home, &'static str) {
+    let (home, flags) = daily_game();
+    home.write("word.toml", "id = 'taiko'\nfacts = '皮を張った打楽器。'\n[names]\nja = ['太鼓']");
+    home.json("twenty words import word.toml", 0);
+    (home, flags)
+}
+
 fn duels() -> (Home, &'static str) {
     let provider = Provider::start(|it| {
         let markup = if it.wants_verdict() { "" } else { r#" **bold** <img src=x onerror="window.hacked=1">"# };
@@ -73,6 +80,11 @@ fn run(script: &str, home: fn() -> (Home, &'static str)) {
 #[test]
 fn a_win_on_a_phone_a_dispute_and_its_adoption() {
     run("dispute.js", daily_game);
+}
+
+#[test]
+fn importing_a_schedule_from_a_shift_jis_file_and_from_typed_text() {
+    run("schedule.js", two_words);
 }
 
 #[test]
