@@ -33,6 +33,15 @@ function swapCard([first, second], show) {
 }
 
 /**
+ * Undecoded, since the server tells the encoding and the format.
+ * @param {File} file
+ * @returns {Promise<{name: string, bytes: number[]}>}
+ */
+async function asSaved(file) {
+  return { name: file.name, bytes: [...new Uint8Array(await file.arrayBuffer())] };
+}
+
+/**
  * @param {Show} show
  * @returns {HTMLElement}
  */
@@ -50,11 +59,10 @@ function importCard(show) {
   file.addEventListener("change", () => (text.required = !file.value));
   const onsubmit = act(problem, async () => {
     fill(status);
-    // Sent as bytes, since the server tells the encoding and the format. A mended file must be chosen anew.
     const chosen = file.files?.[0];
     if (chosen && chosen.size > LARGEST_FILE_KIB * 1024) return fill(problem, t("schedule.too_large", { size: LARGEST_FILE_KIB }));
-    const bytes = await chosen?.arrayBuffer().finally(dropFile);
-    const body = chosen && bytes ? { file: { name: chosen.name, bytes: [...new Uint8Array(bytes)] } } : { text: text.value };
+    // A mended file must be chosen anew, or the browser refuses to read it.
+    const body = chosen ? { file: await asSaved(chosen).finally(dropFile) } : { text: text.value };
     show(await desk("schedule/import", body));
     fill(status, t("schedule.imported"));
   });

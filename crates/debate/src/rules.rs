@@ -201,7 +201,7 @@ mod tests {
             assert_eq!(debate.speeches(&moves).len(), 2 * rounds as usize);
             for (judge, ballot) in debate.ballots(&moves, step::VERDICT).iter().enumerate() {
                 let replies = Debate::replies(&moves, judge, step::VERDICT);
-                assert!(replies.len() <= 2 && ballot.valid().map(|vote| vote.winner).is_none() == replies.iter().all(|it| it.contains("AB")));
+                assert!(replies.len() <= 2 && ballot.valid().is_none() == replies.iter().all(|it| it.contains("AB")));
             }
         }
     }

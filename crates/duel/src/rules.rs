@@ -47,7 +47,6 @@ impl Duel {
     /// What is left to do, in order.
     fn tasks(&self, record: &Record) -> impl Iterator<Item = Task> {
         let settings = &self.script.settings;
-
         let speeches = (record.transcript.len() as u32..settings.turns).map(|n| Task::Speak(self.speaker(n), n));
         let verdicts = Player::BOTH.into_iter().filter(move |&player| record.judgement(player).is_pending());
         let interviews = Player::BOTH.into_iter().filter(|&p| settings.interview && record.interview(p).is_empty());

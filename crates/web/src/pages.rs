@@ -48,7 +48,7 @@ pub fn browser_lang(headers: &HeaderMap) -> Lang {
 
 /// A `%` could otherwise begin another placeholder.
 fn html_text(text: &str) -> String {
-    dohyo_document::escaped(text).replace('%', "&#37;")
+    dohyo_document::escaped(text).replace('\'', "&#39;").replace('%', "&#37;")
 }
 
 fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Problem> {

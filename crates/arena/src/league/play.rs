@@ -209,7 +209,7 @@ impl League {
         if !arena.store.replay(&stored, &missing, record.cost_usd - spent.min(record.cost_usd)).await? {
             return Err(Error::Usage(format!("{} is being played by another process", record.label)));
         }
-        Ok(sitting.kept_in(self.clone()))
+        Ok(sitting.kept_in(self.clone(), format!("{}: {}", record.label, record.terms.motion.text)))
     }
 
     /// Prices the next match. Nothing is spent or stored.

@@ -205,7 +205,8 @@ pub struct Sitting {
     arena: Arena,
     run: String,
     runner: Option<Arc<Runner>>,
-    league: Option<League>,
+    /// Where the match is kept, and its heading there.
+    league: Option<(League, String)>,
 }
 
 impl Sitting {
@@ -213,8 +214,13 @@ impl Sitting {
         &self.run
     }
 
-    pub(crate) fn kept_in(self, league: League) -> Sitting {
-        Sitting { league: Some(league), ..self }
+    /// A league match's label and motion.
+    pub fn heading(&self) -> Option<&str> {
+        self.league.as_ref().map(|(_, heading)| heading.as_str())
+    }
+
+    pub(crate) fn kept_in(self, league: League, heading: String) -> Sitting {
+        Sitting { league: Some((league, heading)), ..self }
     }
 
     /// Plays until the run is complete, waits for someone elsewhere, or has to stop.
@@ -224,7 +230,7 @@ impl Sitting {
             None => Ok(()),
         };
         let kept = match &self.league {
-            Some(league) => league.keep(&self.run).await,
+            Some((league, _)) => league.keep(&self.run).await,
             None => Ok(()),
         };
         let advice =

@@ -5,7 +5,6 @@ mod row;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
-
 mod workbook;
 
 use std::{collections::BTreeMap, path::Path};

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dohyo_arena::{
-    Report, Result,
+    Result,
     league::{InitRequest, League, PlayRequest, ResumeRequest},
     models::{CHAT, DEFAULT_MODELS},
     run::Sitting,
@@ -110,8 +110,8 @@ pub struct Play {
 }
 
 async fn play(context: &Context, sitting: Sitting) -> Result<Exit> {
-    if let Report::League(it) = context.arena.report(&context.arena.select(Some(sitting.run_id())).await?).await? {
-        output::aside(&format!("{}: {}", it.label, it.motion));
+    if let Some(heading) = sitting.heading() {
+        output::aside(heading);
     }
     conclude(context, &sitting.play().await?).await
 }

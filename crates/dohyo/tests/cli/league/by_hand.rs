@@ -86,4 +86,5 @@ fn with_no_model_named_a_league_needs_no_key_and_says_how_to_begin() {
     assert_has(&home.run("league init ja --lang ja").exits(0).out, &["league next"]);
     let played = home.run("league play --repo ja").exits(3);
     assert!(played.out.contains("league next DLM-") && !played.out.contains("league resume"), "{}", played.out);
+    assert_has(&played.err, &["-001: 中学校の部活動は"]);
 }
