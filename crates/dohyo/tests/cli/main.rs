@@ -13,6 +13,7 @@ mod home;
 mod league;
 mod money;
 mod provider;
+mod release;
 mod server;
 mod settings;
 mod site;
