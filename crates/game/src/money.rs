@@ -8,6 +8,7 @@ use std::{
 use rust_decimal::{Decimal, RoundingStrategy, prelude::ToPrimitive};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use unicode_normalization::UnicodeNormalization;
+use utoipa::ToSchema;
 
 const NANOS_PER_DOLLAR: i64 = 1_000_000_000;
 
@@ -15,7 +16,8 @@ const NANOS_PER_DOLLAR: i64 = 1_000_000_000;
 const MOST_NANOS: i64 = NANOS_PER_DOLLAR * 1_000_000_000;
 
 /// US dollars, counted in whole nano-dollars. In JSON it is a decimal string.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, ToSchema)]
+#[schema(value_type = String, example = "0.0129", description = "US dollars, as a decimal string")]
 pub struct Money(i64);
 
 impl Money {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::Structure;
 
@@ -10,7 +11,7 @@ const EXECUTIONS: usize = 3;
 const STRUCTURES: usize = 2;
 const MATCHES_BETWEEN: usize = 2;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     #[default]
@@ -35,7 +36,7 @@ impl Stage {
     ];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Sign {
     /// Avoided or mended the error before anyone else pointed it out.
@@ -58,7 +59,7 @@ impl Sign {
     pub const AFTERWARDS: [(&str, Sign); 2] = [("explained", Sign::Explained), ("redone", Sign::Redone)];
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Evidence {
     /// Its label.
     #[serde(rename = "match")]
@@ -90,7 +91,7 @@ impl Evidence {
 }
 
 /// What the next stage still takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Needs {
     Explanation,

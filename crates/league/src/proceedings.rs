@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 
 use dohyo_game::{Move, RuleError};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     Assessment, Breach, BreachKind, Call, Comparison, Dropped, Fact, Observation, Restatement, Sign, Terms, Verdict,
     charter::REQUIRED_PHASES, role, step,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     /// In the phase with this id.
@@ -20,7 +21,8 @@ pub enum Part {
 }
 
 /// Something that a player said. Its number is its place among the turns, from 0.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = LeagueTurn)]
 pub struct Turn {
     pub speaker: String,
     pub part: Part,
@@ -35,7 +37,7 @@ pub(crate) struct Task {
     pub phase: usize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Proceedings {
     pub restatements: Vec<(String, Restatement)>,
     pub turns: Vec<Turn>,

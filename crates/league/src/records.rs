@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use dohyo_game::{Money, Move, toml_file::FormatOne};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Draft, Observation, Stage, Terms};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
+#[schema(as = MatchKind)]
 pub enum Kind {
     Test,
     /// A person plays.

@@ -1,10 +1,11 @@
 //! What the roles' structured replies say, once they have been read and checked.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Draft, Sign};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Restatement {
     pub rules_version: String,
     pub has_the_version: bool,
@@ -13,7 +14,8 @@ pub struct Restatement {
 }
 
 /// The referee's reply between speeches. Players hear its `notice` alone, in the league's own words.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = RefereeCall)]
 pub struct Call {
     pub after_turn: usize,
     pub end_match: bool,
@@ -22,14 +24,15 @@ pub struct Call {
     pub note: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = LeagueVerdict)]
 pub struct Verdict {
     /// `None` for a tie.
     pub winner: Option<String>,
     pub reason: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Assessment {
     pub player: String,
     pub assessment: String,
@@ -39,7 +42,7 @@ pub struct Assessment {
     pub clarity: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Observation {
     pub player: String,
     pub skill: String,
@@ -48,13 +51,13 @@ pub struct Observation {
     pub note: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Fact {
     pub turn: usize,
     pub fact: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BreachKind {
     EndedEarly,
@@ -84,7 +87,7 @@ impl BreachKind {
     ];
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Breach {
     pub role: String,
     pub kind: BreachKind,
@@ -94,14 +97,15 @@ pub struct Breach {
 }
 
 /// An item of a reply that failed its checks, and counts for nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Dropped {
     pub role: String,
     pub item: String,
     pub cause: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = LeagueFinding)]
 pub struct Finding {
     pub player: String,
     pub finding: String,
@@ -110,7 +114,7 @@ pub struct Finding {
     pub seen_in: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct CheckReport {
     pub proposal: String,
     /// `held`, `failed` or `no_occasion`.
@@ -118,14 +122,14 @@ pub struct CheckReport {
     pub note: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Confirmation {
     pub player: String,
     pub skill: String,
     pub note: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Comparison {
     /// How well each role restated its duties and lessons: `correct`, `partly` or `wrong`.
     pub explained: Vec<(String, &'static str)>,

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::AnyConnection;
+use utoipa::ToSchema;
 
 use crate::{Result, Store, json_column, to_json};
 
@@ -13,7 +14,7 @@ pub struct StoredPin {
     pub answer: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct AliasCandidate {
     pub word: String,
     pub lang: String,

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 use sqlx::{AnyConnection, Row, any::AnyRow};
+use utoipa::ToSchema;
 
 use crate::{MatchState, Result, Store, json_column, money_column, now_ms, to_json, writer::Scope};
 
@@ -50,7 +51,7 @@ pub struct StoredMatch {
     pub(crate) calls: i64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct MatchCounts {
     pub planned: u64,
     pub complete: u64,

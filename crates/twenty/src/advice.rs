@@ -6,10 +6,11 @@ use dohyo_game::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use crate::prompt::render;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Recommendation {
     Adopt,
@@ -23,7 +24,7 @@ const RECOMMENDATIONS: [(&str, Recommendation); 3] = [
     ("needs_person", Recommendation::NeedsPerson),
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Advice {
     pub recommendation: Recommendation,
     pub reason: String,

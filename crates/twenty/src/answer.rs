@@ -4,8 +4,9 @@ use std::{fmt, str::FromStr};
 
 use dohyo_game::labels::label_in;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case", try_from = "String")]
 pub enum Answer {
     Yes,
@@ -110,7 +111,7 @@ impl TryFrom<String> for Answer {
 }
 
 /// All that an answerer can say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Probabilities {
     pub yes: f64,
     pub neither: f64,

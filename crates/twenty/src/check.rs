@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dohyo_game::Lang;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::{Answer, Lexicon, Side, Word, catalogue::TRAITS};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = WordFinding)]
 pub struct Finding {
     pub word: String,
     pub kind: &'static str,

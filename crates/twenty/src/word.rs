@@ -8,6 +8,7 @@ use dohyo_game::{
 };
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Answer, Question, text::fold};
 
@@ -21,7 +22,7 @@ pub fn shipped_word_files() -> impl Iterator<Item = (&'static str, &'static str)
 }
 
 /// Of a typical one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Measures {
     /// Length, width and height.
@@ -32,7 +33,8 @@ pub struct Measures {
 }
 
 /// What is kept in memory for every word of a bank.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = WordHeading)]
 pub struct Heading {
     pub id: String,
     pub category: Option<String>,

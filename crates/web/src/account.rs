@@ -1,7 +1,7 @@
 //! Accounts, and a player's own data.
 
 use axum::{Extension, Json, extract::State, http::header, response::IntoResponse};
-use dohyo_arena::daily::{Credentials, Me, Refusal, Visitor};
+use dohyo_arena::daily::{Credentials, Me, PlayerExport, Refusal, Visitor};
 use serde::de::IgnoredAny;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -95,7 +95,7 @@ async fn delete(State(app): State<Shared>, Visiting(visitor): Visiting, _: Body<
 }
 
 /// Everything that is kept of the visitor.
-#[utoipa::path(get, path = "/api/account/export", tag = "account", responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/account/export", tag = "account", responses((status = OK, body = PlayerExport)))]
 async fn export(State(app): State<Shared>, Visiting(visitor): Visiting) -> Result<impl IntoResponse, Problem> {
     Ok((
         [(header::CONTENT_DISPOSITION, "attachment; filename=\"dohyo.json\"")],

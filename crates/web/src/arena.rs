@@ -14,7 +14,8 @@ use axum::{
 use dohyo_arena::{
     Phrases,
     daily::{Code, SiteResult},
-    gallery::NewRun,
+    gallery::{MatchBackstage, MatchView, NewRun, Overview, RunCard, RunPage, SeatView, Started},
+    league::{ProposalView, Status},
     run::Selection,
 };
 use dohyo_game::{Lang, Money};
@@ -27,6 +28,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     Shared,
     exchange::{AdminProblem, Body, Problem, Visiting},
+    replies::{LeagueMatchPage, StartedOrPriced},
 };
 
 /// A stream asks the database, so that it sees what any process has played.
@@ -102,13 +104,13 @@ struct OwnersDecision {
 }
 
 /// The runs that this visitor may see.
-#[utoipa::path(get, path = "/api/arena", tag = "arena", responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/arena", tag = "arena", responses((status = OK, body = Overview)))]
 async fn overview(State(app): State<Shared>, who: Visiting) -> PublicReply {
     Ok(Json(app.gallery.overview(who.is_admin()).await?))
 }
 
 /// A run with its report, and a hundred of its matches.
-#[utoipa::path(get, path = "/api/arena/runs/{id}", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/arena/runs/{id}", tag = "arena", params(Options), responses((status = OK, body = RunPage)))]
 async fn run(
     State(app): State<Shared>,
     who: Visiting,
@@ -143,7 +145,7 @@ async fn download(
 }
 
 /// A match's turns and verdicts, with nothing from backstage.
-#[utoipa::path(get, path = "/api/arena/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/arena/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = MatchView)))]
 async fn watch(
     State(app): State<Shared>,
     who: Visiting,
@@ -154,7 +156,7 @@ async fn watch(
 }
 
 /// Who played, and the truth. Refused while a blind seat is open.
-#[utoipa::path(get, path = "/api/arena/matches/{id}/backstage", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/arena/matches/{id}/backstage", tag = "arena", params(Options), responses((status = OK, body = MatchBackstage)))]
 async fn backstage(
     State(app): State<Shared>,
     who: Visiting,
@@ -225,15 +227,15 @@ async fn watch_live(
 }
 
 /// Starts a run, or with `dry_run` prices it.
-#[utoipa::path(post, path = "/api/arena/runs", tag = "arena", params(Options), request_body = NewRun, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/arena/runs", tag = "arena", params(Options), request_body = NewRun, responses((status = OK, body = StartedOrPriced)))]
 async fn start(State(app): State<Shared>, Query(options): Query<Options>, Body(new): Body<NewRun>) -> AdminReply {
     let (gallery, phrases) = (&app.gallery, options.phrases());
-    Ok(Json(match new.dry_run {
-        true => {
-            json!({"html": gallery.arena.tell_estimate(&gallery.propose(&new, phrases.0).await?.estimate()?, phrases).html()})
-        }
-        false => json!(gallery.start(&new, phrases.0).await?),
-    }))
+    Ok(Json(json!(if new.dry_run {
+        let estimate = gallery.propose(&new, phrases.0).await?.estimate()?;
+        StartedOrPriced::Estimate { html: gallery.arena.tell_estimate(&estimate, phrases).html() }
+    } else {
+        StartedOrPriced::Started(gallery.start(&new, phrases.0).await?)
+    })))
 }
 
 async fn card(app: &Shared, selection: &Selection) -> AdminReply {
@@ -241,7 +243,7 @@ async fn card(app: &Shared, selection: &Selection) -> AdminReply {
 }
 
 /// Stops a run in every process that is playing it.
-#[utoipa::path(post, path = "/api/arena/runs/{id}/stop", tag = "arena", responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/arena/runs/{id}/stop", tag = "arena", responses((status = OK, body = RunCard)))]
 async fn stop(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<Value>) -> AdminReply {
     let selection = app.gallery.find(&id, true).await?;
     app.gallery.arena.stop(selection.run_id(), "stopped from the browser").await?;
@@ -249,7 +251,7 @@ async fn stop(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<V
 }
 
 /// Goes on with a run.
-#[utoipa::path(post, path = "/api/arena/runs/{id}/resume", tag = "arena", request_body = Resumption, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/arena/runs/{id}/resume", tag = "arena", request_body = Resumption, responses((status = OK, body = RunCard)))]
 async fn resume(
     State(app): State<Shared>,
     Path(id): Path<String>,
@@ -264,7 +266,7 @@ async fn resume(
 }
 
 /// Lets anyone read a run, or takes that back.
-#[utoipa::path(post, path = "/api/arena/runs/{id}/publish", tag = "arena", request_body = Publication, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/arena/runs/{id}/publish", tag = "arena", request_body = Publication, responses((status = OK, body = RunCard)))]
 async fn publish(
     State(app): State<Shared>,
     Path(id): Path<String>,
@@ -276,13 +278,13 @@ async fn publish(
 }
 
 /// What the person's seat is shown.
-#[utoipa::path(get, path = "/api/arena/matches/{id}/seat", tag = "arena", responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/arena/matches/{id}/seat", tag = "arena", responses((status = OK, body = SeatView)))]
 async fn seat(State(app): State<Shared>, Path(id): Path<String>) -> PublicReply {
     Ok(Json(json!(app.gallery.seat(&app.gallery.find(&id, true).await?).await?)))
 }
 
 /// Makes the person's move. 409 if that move has been made.
-#[utoipa::path(post, path = "/api/arena/matches/{id}/seat", tag = "arena", request_body = SeatReply, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/arena/matches/{id}/seat", tag = "arena", request_body = SeatReply, responses((status = OK, body = SeatView)))]
 async fn reply(
     State(app): State<Shared>,
     Path(id): Path<String>,
@@ -299,7 +301,7 @@ async fn seat_live(State(app): State<Shared>, Path(id): Path<String>) -> Result<
 }
 
 /// The same as `dohyo league status --json`.
-#[utoipa::path(get, path = "/api/arena/league", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/arena/league", tag = "arena", params(Options), responses((status = OK, body = Status)))]
 async fn league(State(app): State<Shared>, Query(options): Query<Options>) -> AdminReply {
     let league = app.gallery.league()?;
     league.catch_up().await?;
@@ -307,23 +309,20 @@ async fn league(State(app): State<Shared>, Query(options): Query<Options>) -> Ad
 }
 
 /// A league match's eight steps.
-#[utoipa::path(get, path = "/api/arena/league/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/arena/league/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = LeagueMatchPage)))]
 async fn league_match(State(app): State<Shared>, Path(id): Path<String>, Query(options): Query<Options>) -> AdminReply {
     let account = app.gallery.league()?.account(Some(&id), options.phrases()).await?;
-    let mut page = json!(account);
-    (page["preface_html"], page["afterword_html"]) = (account.preface.html().into(), account.afterword.html().into());
-    account.steps.iter().enumerate().for_each(|(at, step)| page["steps"][at]["html"] = step.body.html().into());
-    Ok(Json(page))
+    Ok(Json(json!(LeagueMatchPage::from(account))))
 }
 
 /// Goes on with an unfinished league match.
-#[utoipa::path(post, path = "/api/arena/league/matches/{id}/resume", tag = "arena", responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/arena/league/matches/{id}/resume", tag = "arena", responses((status = OK, body = Started)))]
 async fn resume_league_match(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<Value>) -> AdminReply {
     Ok(Json(json!(app.gallery.resume_league_match(&id).await?)))
 }
 
 /// Adopts or rejects a proposal.
-#[utoipa::path(post, path = "/api/arena/league/proposals/{id}", tag = "arena", request_body = OwnersDecision, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/arena/league/proposals/{id}", tag = "arena", request_body = OwnersDecision, responses((status = OK, body = ProposalView)))]
 async fn decide_proposal(
     State(app): State<Shared>,
     Path(id): Path<String>,

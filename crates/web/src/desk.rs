@@ -9,8 +9,8 @@ use axum::{
 };
 use dohyo_arena::{
     Error,
-    daily::Code,
-    twenty::{Change, read_examples},
+    daily::{Code, Figures},
+    twenty::{CachePage, Change, Imported, Preview, Sweep, read_examples},
 };
 use dohyo_game::{Lang, toml_file::TomlError};
 use dohyo_twenty::{HouseRule, HouseRules, Question, Word};
@@ -22,6 +22,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     Shared,
     exchange::{AdminProblem, Body, Problem, Visiting},
+    replies::{Aliases, Cleared, DisputeOutcome, DisputeQueue, FoundWords, Pins, Schedule, WordFile},
 };
 
 const WORDS_LISTED: usize = 100;
@@ -78,10 +79,10 @@ impl Filter {
 }
 
 /// The review queue, or the latest decisions.
-#[utoipa::path(get, path = "/api/desk/disputes", tag = "desk", params(Filter), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/disputes", tag = "desk", params(Filter), responses((status = OK, body = DisputeQueue)))]
 async fn disputes(State(app): State<Shared>, Query(filter): Query<Filter>) -> Reply {
     let disputes = app.site().disputes(filter.status.as_deref() == Some("decided")).await?;
-    reply(json!({"reviewer": app.settings().twenty.reviewer, "disputes": disputes}))
+    reply(DisputeQueue { reviewer: app.settings().twenty.reviewer.clone(), disputes })
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -92,25 +93,29 @@ struct SheetEdit {
 
 /// `action` is `afresh`, `review`, `adopt`, `reject` or `undo`.
 #[utoipa::path(post, path = "/api/desk/disputes/{id}/{action}", tag = "desk", params(("id" = String, Path), ("action" = String, Path)),
-    request_body = SheetEdit, responses((status = OK, body = Object)))]
+    request_body = SheetEdit, responses((status = OK, body = DisputeOutcome)))]
 async fn decide(
     State(app): State<Shared>,
     Path((id, action)): Path<(String, String)>,
     Body(edit): Body<SheetEdit>,
 ) -> Reply {
     let site = app.site();
-    match action.as_str() {
-        "afresh" => reply(json!({"answer": app.host.session().await?.afresh(&site.find_dispute(&id).await?).await?})),
-        "review" => reply(app.host.review(&id, None).await?),
-        "adopt" => reply(site.adopt(&id, edit.facts.as_deref()).await?),
-        "reject" => reply(site.reject(&id).await?),
-        "undo" => reply(site.undo_decision(&id).await?),
-        _ => Err(Code::NotFound.because("there is no such action").into()),
-    }
+    let dispute = match action.as_str() {
+        "afresh" => {
+            let answer = app.host.session().await?.afresh(&site.find_dispute(&id).await?).await?;
+            return reply(DisputeOutcome::Afresh { answer });
+        }
+        "review" => app.host.review(&id, None).await?,
+        "adopt" => site.adopt(&id, edit.facts.as_deref()).await?,
+        "reject" => site.reject(&id).await?,
+        "undo" => site.undo_decision(&id).await?,
+        _ => return Err(Code::NotFound.because("there is no such action").into()),
+    };
+    reply(DisputeOutcome::Dispute(dispute.into()))
 }
 
 /// Figures for each day, the answers after which players left, and the commonest unsure questions.
-#[utoipa::path(get, path = "/api/desk/figures", tag = "desk", responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/figures", tag = "desk", responses((status = OK, body = Figures)))]
 async fn figures(State(app): State<Shared>) -> Reply {
     reply(app.site().figures().await?)
 }
@@ -125,9 +130,9 @@ async fn questions_csv(State(app): State<Shared>) -> Result<impl IntoResponse, A
 }
 
 /// The coming days' words.
-#[utoipa::path(get, path = "/api/desk/schedule", tag = "desk", responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/schedule", tag = "desk", responses((status = OK, body = Schedule)))]
 async fn schedule(State(app): State<Shared>) -> Reply {
-    reply(json!({"days": app.site().schedule().await?}))
+    reply(Schedule { days: app.site().schedule().await? })
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -137,9 +142,9 @@ struct TwoDays {
 }
 
 /// Swaps the words of two days, by number.
-#[utoipa::path(post, path = "/api/desk/schedule/swap", tag = "desk", request_body = TwoDays, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/desk/schedule/swap", tag = "desk", request_body = TwoDays, responses((status = OK, body = Schedule)))]
 async fn swap_days(State(app): State<Shared>, Body(TwoDays { a, b }): Body<TwoDays>) -> Reply {
-    reply(json!({"days": app.site().swap_days(a, b).await?}))
+    reply(Schedule { days: app.site().swap_days(a, b).await? })
 }
 
 /// Typed text, or a file as it was saved.
@@ -156,32 +161,32 @@ struct SavedFile {
 }
 
 /// Each line is a word, or a date, a comma and a word.
-#[utoipa::path(post, path = "/api/desk/schedule/import", tag = "desk", request_body = TextOrFile, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/desk/schedule/import", tag = "desk", request_body = TextOrFile, responses((status = OK, body = Schedule)))]
 async fn import_schedule(State(app): State<Shared>, Body(TextOrFile { text, file }): Body<TextOrFile>) -> Reply {
     let (name, bytes) = match (text, file) {
         (Some(text), None) => ("schedule".to_owned(), text.into_bytes()),
         (None, Some(SavedFile { name, bytes })) => (name, bytes),
         _ => return Err(Error::Usage("give either `text` or `file`".into()).into()),
     };
-    reply(json!({"days": app.site().import_schedule(&name, &bytes).await?}))
+    reply(Schedule { days: app.site().import_schedule(&name, &bytes).await? })
 }
 
 /// Finds words.
-#[utoipa::path(get, path = "/api/desk/words", tag = "desk", params(Filter), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/words", tag = "desk", params(Filter), responses((status = OK, body = FoundWords)))]
 async fn words(State(app): State<Shared>, Query(filter): Query<Filter>) -> Reply {
     let bank = app.site().arena.bank().await?;
     let found = bank.search(&filter.q.unwrap_or_default());
-    reply(json!({"total": found.len(), "words": found[..found.len().min(WORDS_LISTED)]}))
+    reply(FoundWords { total: found.len(), words: found.into_iter().take(WORDS_LISTED).cloned().collect() })
 }
 
 /// A word's file.
-#[utoipa::path(get, path = "/api/desk/words/{id}", tag = "desk", params(("id" = String, Path)), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/words/{id}", tag = "desk", params(("id" = String, Path)), responses((status = OK, body = WordFile)))]
 async fn word(State(app): State<Shared>, Path(id): Path<String>) -> Reply {
     let word = app.site().arena.bank().await?.word(&id).await?;
-    reply(json!({"id": word.id(), "toml": word.to_toml()}))
+    reply(WordFile { id: word.id().to_owned(), toml: word.to_toml() })
 }
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Deserialize, Serialize, ToSchema)]
 struct TomlFile {
     toml: String,
 }
@@ -199,7 +204,7 @@ fn parse_rules(text: &str) -> Result<Vec<HouseRule>, Error> {
 }
 
 /// Adds or replaces a word.
-#[utoipa::path(post, path = "/api/desk/words", tag = "desk", request_body = TomlFile, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/desk/words", tag = "desk", request_body = TomlFile, responses((status = OK, body = Imported)))]
 async fn save_word(State(app): State<Shared>, Body(file): Body<TomlFile>) -> Reply {
     reply(app.site().arena.save_words(vec![parse_word(&file.toml)?]).await?)
 }
@@ -207,7 +212,7 @@ async fn save_word(State(app): State<Shared>, Body(file): Body<TomlFile>) -> Rep
 /// The house rules in force.
 #[utoipa::path(get, path = "/api/desk/rules", tag = "desk", responses((status = OK, body = TomlFile)))]
 async fn rules(State(app): State<Shared>) -> Reply {
-    reply(json!({"toml": app.site().arena.bank().await?.rules().to_toml()}))
+    reply(TomlFile { toml: app.site().arena.bank().await?.rules().to_toml() })
 }
 
 /// Replaces the operator's house rules.
@@ -227,7 +232,7 @@ struct Proposed {
 }
 
 /// Which answers a change would flip, and what it would add to the cost.
-#[utoipa::path(post, path = "/api/desk/preview", tag = "desk", request_body = Proposed, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/desk/preview", tag = "desk", request_body = Proposed, responses((status = OK, body = Preview)))]
 async fn preview(State(app): State<Shared>, Body(proposed): Body<Proposed>) -> Reply {
     let word = match proposed.word.zip(proposed.facts) {
         Some((id, facts)) => Some(app.site().arena.with_sheet(&id, &facts).await?),
@@ -248,15 +253,15 @@ struct Text {
 }
 
 /// Puts one question to every word.
-#[utoipa::path(post, path = "/api/desk/sweep", tag = "desk", request_body = Text, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/desk/sweep", tag = "desk", request_body = Text, responses((status = OK, body = Sweep)))]
 async fn sweep(State(app): State<Shared>, Body(Text { text, lang }): Body<Text>) -> Reply {
     reply(app.host.session().await?.sweep(&Question::new(&text, lang.unwrap_or(Lang::En))?).await)
 }
 
 /// Names that players used and the bank lacks.
-#[utoipa::path(get, path = "/api/desk/aliases", tag = "desk", responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/aliases", tag = "desk", responses((status = OK, body = Aliases)))]
 async fn aliases(State(app): State<Shared>) -> Reply {
-    reply(json!({"candidates": app.site().arena.alias_candidates().await?}))
+    reply(Aliases { candidates: app.site().arena.alias_candidates().await? })
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -269,26 +274,26 @@ struct AliasDecision {
 }
 
 /// Adopts or dismisses a candidate.
-#[utoipa::path(post, path = "/api/desk/aliases", tag = "desk", request_body = AliasDecision, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/desk/aliases", tag = "desk", request_body = AliasDecision, responses((status = OK, body = Aliases)))]
 async fn settle_alias(State(app): State<Shared>, Body(it): Body<AliasDecision>) -> Reply {
     app.site().arena.settle_alias(&it.word, &it.name, it.adopt.then_some(it.lang)).await?;
     aliases(State(app)).await
 }
 
 /// The newest stored answers.
-#[utoipa::path(get, path = "/api/desk/cache", tag = "desk", params(Filter), responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/cache", tag = "desk", params(Filter), responses((status = OK, body = CachePage)))]
 async fn cache(State(app): State<Shared>, Query(filter): Query<Filter>) -> Reply {
     reply(app.site().arena.cached_answers(filter.word()).await?)
 }
 
 /// Forgets stored answers, for one word or all. Pins stay.
-#[utoipa::path(post, path = "/api/desk/cache/clear", tag = "desk", request_body = Filter, responses((status = OK, body = Object)))]
+#[utoipa::path(post, path = "/api/desk/cache/clear", tag = "desk", request_body = Filter, responses((status = OK, body = Cleared)))]
 async fn clear_cache(State(app): State<Shared>, Body(filter): Body<Filter>) -> Reply {
-    reply(json!({"cleared": app.site().arena.clear_cache(filter.word()).await?}))
+    reply(Cleared { cleared: app.site().arena.clear_cache(filter.word()).await? })
 }
 
 /// Every pin.
-#[utoipa::path(get, path = "/api/desk/pins", tag = "desk", responses((status = OK, body = Object)))]
+#[utoipa::path(get, path = "/api/desk/pins", tag = "desk", responses((status = OK, body = Pins)))]
 async fn pins(State(app): State<Shared>) -> Reply {
-    reply(json!({"pins": app.site().arena.pins().await?}))
+    reply(Pins { pins: app.site().arena.pins().await? })
 }

@@ -10,6 +10,7 @@ mod metrics;
 mod oidc;
 mod pages;
 mod play;
+mod replies;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 

@@ -63,7 +63,7 @@ pub struct OwnDispute {
 }
 
 /// As the operator sees it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Dispute {
     #[serde(flatten)]
     pub own: OwnDispute,

@@ -7,6 +7,7 @@ use dohyo_game::Money;
 use dohyo_store::{DayFigures, Departure};
 use dohyo_twenty::{Answer, LIMIT, Turn};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Day, Site};
 use crate::Result;
@@ -16,13 +17,13 @@ const DAYS_SHOWN: i32 = 30;
 /// A player who has not moved for this long has left.
 const IDLE: Duration = Duration::from_secs(10 * 60);
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct Latency {
     pub p50: Option<i64>,
     pub p90: Option<i64>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct DayRow {
     #[serde(flatten)]
     pub day: Day,
@@ -37,14 +38,14 @@ pub struct DayRow {
     pub latency_ms: Latency,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Unsure {
     pub question: String,
     pub lang: String,
     pub count: i64,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Figures {
     pub answerer: String,
     pub spent_today_usd: Money,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Day, OwnDispute, Site, Visitor, games::status_named};
+use super::{Day, GameView, OwnDispute, Site, Visitor, games::status_named};
 use crate::Result;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -43,6 +43,15 @@ pub struct DayView {
     #[schema(value_type = Option<String>)]
     pub status: Option<Status>,
     pub used: usize,
+}
+
+/// Everything that is kept of one player.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PlayerExport {
+    format: u32,
+    #[serde(flatten)]
+    me: Me,
+    games: Vec<GameView>,
 }
 
 /// `games` are day numbers with statuses and questions used, oldest first.
@@ -104,8 +113,7 @@ impl Site {
         for (game, visitor) in self.games_begun(visitor).await?.into_iter().filter_map(|game| Some((game, visitor?))) {
             games.push(self.view(visitor, game, None).await?);
         }
-        let Me { account, stats, disputes } = self.me(visitor).await?;
-        Ok(json!({"format": 1, "account": account, "stats": stats, "games": games, "disputes": disputes}))
+        Ok(json!(PlayerExport { format: 1, me: self.me(visitor).await?, games }))
     }
 }
 

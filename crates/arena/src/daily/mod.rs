@@ -22,7 +22,7 @@ pub use calendar::Day;
 pub use disputes::{Dispute, DisputeForm, OwnDispute};
 pub use figures::Figures;
 pub use games::GameView;
-pub use history::{DayView, Me};
+pub use history::{DayView, Me, PlayerExport};
 pub use host::{Host, Readiness, Told};
 use jiff::Timestamp;
 pub use refusal::{Code, Refusal, SiteResult};

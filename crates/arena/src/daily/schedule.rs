@@ -8,6 +8,7 @@ use dohyo_store::{Schedule, ScheduledDay};
 use jiff::civil::Date;
 use rand::seq::SliceRandom;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Day, Site, calendar::Calendar};
 use crate::{Error, Result, twenty::Bank};
@@ -15,7 +16,7 @@ use crate::{Error, Result, twenty::Bank};
 const PREVIEW_DAYS: i32 = 30;
 const FURTHEST_DAYS_AHEAD: i32 = 36_500;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct PlannedDay {
     #[serde(flatten)]
     pub day: Day,

@@ -1,5 +1,6 @@
 //! The arena as a server shows it: runs that play in the background, matches to watch, and seats to take.
 
+mod pages;
 mod seat;
 mod watching;
 
@@ -7,14 +8,15 @@ use std::{path::Path, sync::Arc};
 
 use dohyo_game::{Lang, Money};
 use dohyo_store::{MatchState, StoredMatch};
+pub use pages::{Overview, RunCard, RunPage};
 use parking_lot::Mutex;
 use rand::seq::IndexedRandom;
 pub use seat::SeatView;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
-pub use watching::MatchView;
+use utoipa::ToSchema;
+pub use watching::{MatchBackstage, MatchView};
 
 use crate::{
     Arena, Audience, Error, Game, Phrases, Report, Result,
@@ -22,7 +24,7 @@ use crate::{
     debate::{DebateRequest, RunTerms},
     duel::DuelRequest,
     league::{League, PlayRequest, ResumeRequest},
-    models::{DEFAULT_MODELS, HUMAN},
+    models::HUMAN,
     progress::Log,
     run::{
         DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, MAX_TOKENS, Proposal, ROUNDS, RunStatus, Selection, Sitting,
@@ -30,14 +32,11 @@ use crate::{
     },
 };
 
-const RUNS_LISTED: u32 = 100;
-const MATCHES_LISTED: usize = 100;
-
 /// A request is answered only once every match of its run is stored.
 const MOST_REPEATS: i64 = 10_000;
 
 /// What the start form sends. A game ignores the fields of the others.
-#[derive(Clone, Debug, Default, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct NewRun {
     /// `duel`, `debate` or `league`.
@@ -63,7 +62,7 @@ pub struct NewRun {
     pub live: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Started {
     pub run: String,
     #[serde(rename = "match")]
@@ -77,7 +76,7 @@ pub struct Gallery {
     audience: Audience,
     playing: Mutex<JoinSet<()>>,
     /// The report last asked for, and its run's card then. Making one at a time leaves the cores to the players.
-    last_report: tokio::sync::Mutex<Option<(Value, Arc<Report>)>>,
+    last_report: tokio::sync::Mutex<Option<(RunCard, Arc<Report>)>>,
 }
 
 impl Arena {
@@ -136,58 +135,14 @@ impl Gallery {
         }
     }
 
-    pub async fn run_card(&self, selection: &Selection) -> Result<Value> {
-        let listing = self.arena.listing(selection).await?;
-        let mut card = json!(listing);
-        card["playing"] = (listing.status == RunStatus::Stopped && self.arena.is_playing(&listing.run).await?).into();
-        card["waiting"] = (listing.matches.waiting > 0).into();
-        card["published"] = selection.run.is_published.into();
-        if self.is_blind(selection).await? {
-            (card["models"], card["warnings"]) = (json!([]), json!([]));
-            ["cost_usd", "cost_converted", "stop_reason", "seed"].into_iter().for_each(|key| card[key] = Value::Null);
-        }
-        Ok(card)
-    }
-
-    pub async fn overview(&self, is_admin: bool) -> Result<Value> {
-        let store = &self.arena.store;
-        let (mut runs, mut models) = (Vec::new(), Vec::new());
-        for run in
-            if is_admin { store.recent_runs(RUNS_LISTED).await? } else { store.published_runs(RUNS_LISTED).await? }
-        {
-            let selection = Selection::of(run, None)?;
-            runs.push(self.run_card(&if is_admin { selection } else { selection.for_visitors() }).await?);
-        }
-        if is_admin {
-            models.extend(self.arena.settings.models.keys().map(String::as_str).chain(DEFAULT_MODELS));
-        }
-        Ok(
-            json!({"admin": is_admin, "league": is_admin && self.league.is_some(), "models": models, "default_cap": DEFAULT_CAP, "runs": runs}),
-        )
-    }
-
     pub async fn report(&self, selection: &Selection) -> Result<Arc<Report>> {
-        let (card, mut last) = (self.run_card(selection).await?, self.last_report.lock().await);
+        let (card, mut last) = (self.card(selection).await?, self.last_report.lock().await);
         // A league's report also follows its repository.
-        let is_settled = card["status"] == "complete" && card["game"] != "league";
+        let is_settled = card.status == RunStatus::Complete && card.game != "league";
         if let Some((_, report)) = last.as_ref().filter(|(then, _)| is_settled && *then == card) {
             return Ok(report.clone());
         }
         Ok(last.insert((card, self.arena.report(selection).await?.into())).1.clone())
-    }
-
-    pub async fn run_page(&self, selection: &Selection, from: usize, phrases: Phrases) -> Result<Value> {
-        let (arena, run) = (&self.arena, self.run_card(selection).await?);
-        let matches = arena.store.matches(selection.run_id()).await?;
-        let line = |it: &StoredMatch| json!({"id": it.id, "number": it.ordinal + 1, "state": state_of(it, selection)});
-        let listed: Vec<Value> = matches.iter().skip(from).take(MATCHES_LISTED).map(line).collect();
-        // A page that is open asks again and again, and a large run takes seconds to sum up.
-        let is_too_costly = run["playing"] == true && matches.len() > MATCHES_LISTED;
-        let report = match self.is_blind(selection).await? || is_too_costly {
-            true => None,
-            false => Some(arena.tell_report(selection, &*self.report(selection).await?, phrases)?.html()),
-        };
-        Ok(json!({"run": run, "report_html": report, "matches": listed, "total": matches.len()}))
     }
 
     fn play(&self, sitting: Sitting) {

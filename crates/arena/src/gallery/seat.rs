@@ -7,6 +7,7 @@ use dohyo_game::{Ask, Move, Next, Role, Rules};
 use dohyo_store::MatchState;
 use serde::Serialize;
 use serde_json::Value;
+use utoipa::ToSchema;
 
 use super::{Gallery, seats_the_admin, state_of, the_match};
 use crate::{
@@ -17,13 +18,13 @@ use crate::{
     run::{Selection, Setup, check_reply},
 };
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct SeatMessage {
     mine: bool,
     html: String,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct SeatView {
     #[serde(rename = "match")]
     id: String,
@@ -34,6 +35,7 @@ pub struct SeatView {
     number: usize,
     briefing_html: String,
     messages: Vec<SeatMessage>,
+    /// The JSON schema of the form to fill in, if the reply is one.
     schema: Option<Value>,
     max_tokens: u32,
 }

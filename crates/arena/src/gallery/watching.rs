@@ -10,6 +10,7 @@ use dohyo_league::{MatchRecord, Part, Proceedings};
 use dohyo_store::MatchState;
 use serde::Serialize;
 use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use super::{Gallery, seats_the_admin, state_of, the_match};
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
     run::{Selection, Setup},
 };
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ShownTurn {
     number: usize,
     speaker: String,
@@ -27,7 +28,7 @@ pub struct ShownTurn {
     html: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ShownVerdict {
     seat: String,
     summary: String,
@@ -35,7 +36,7 @@ pub struct ShownVerdict {
     decisive_turn: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct MatchView {
     id: String,
     run: String,
@@ -45,6 +46,13 @@ pub struct MatchView {
     has_seat: bool,
     turns: Vec<ShownTurn>,
     verdicts: Vec<ShownVerdict>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct MatchBackstage {
+    html: String,
+    /// Of a duel: `same` or `different`.
+    truth: Option<String>,
 }
 
 impl MatchView {
@@ -171,7 +179,7 @@ impl Gallery {
         Ok(view)
     }
 
-    /// Who sat where, the truth, and what it cost.
+    /// Who sat where, the truth, and what it cost: a [`MatchBackstage`], as JSON.
     pub async fn backstage(&self, selection: &Selection, phrases: Phrases) -> SiteResult<Value> {
         the_match(selection)?;
         self.refuse_if_blind(selection).await?;
@@ -180,6 +188,7 @@ impl Gallery {
             matches!(block, Block::Turn { .. }) || *block == Block::Heading(phrases.say("duel-transcript"))
         };
         let backstage = Document(blocks.into_iter().filter(|block| !is_shown_already(block)).collect());
-        Ok(json!({"html": backstage.html(), "truth": data[0]["truth"]["identity"]}))
+        let truth = data[0]["truth"]["identity"].as_str().map(str::to_owned);
+        Ok(json!(MatchBackstage { html: backstage.html(), truth }))
     }
 }

@@ -4,6 +4,7 @@ use dohyo_document::{Block, Document};
 use dohyo_league::{Breach, Finding, Outcome, Part, Played, Season, Terms, step};
 use serde::Serialize;
 use serde_json::json;
+use utoipa::ToSchema;
 
 use super::{League, ProposalView, book::charter_files};
 use crate::{Phrases, Result};
@@ -19,7 +20,8 @@ const STEPS: [&[&str]; 7] = [
     &[step::COMPARISON, step::LESSONS],
 ];
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = MatchStep)]
 pub struct Step {
     pub number: usize,
     pub title: String,
@@ -29,7 +31,7 @@ pub struct Step {
     pub body: Document,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct MatchAccount {
     pub id: String,
     pub title: String,

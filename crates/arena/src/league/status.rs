@@ -6,13 +6,15 @@ use dohyo_document::{Block, Document, shortened};
 use dohyo_league::{EntryKind, Evidence, Kind, Needs, Outcome, Played, Season, Stage, Standing};
 use serde::Serialize;
 use serde_json::json;
+use utoipa::ToSchema;
 
 use super::{Book, League, account, book::charter_files};
 use crate::{Phrases, Result};
 
 const MATCHES_TOLD: usize = 10;
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, ToSchema)]
+#[schema(as = LeagueCounts)]
 pub struct Counts {
     pub complete: u32,
     pub unfinished: u32,
@@ -20,7 +22,7 @@ pub struct Counts {
     pub carried_over: u32,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct SkillStatus {
     pub skill: String,
     pub title: String,
@@ -31,14 +33,14 @@ pub struct SkillStatus {
     pub evidence: Vec<Evidence>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct PlayerStatus {
     pub id: String,
     pub name: String,
     pub skills: Vec<SkillStatus>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct RecordLine {
     /// Its label.
     pub id: String,
@@ -52,7 +54,7 @@ pub struct RecordLine {
     pub carried_over: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Decision {
     pub date: String,
     pub by: String,
@@ -60,7 +62,8 @@ pub struct Decision {
     pub rules_version: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = ProposalCheck)]
 pub struct Check {
     #[serde(rename = "match")]
     pub label: String,
@@ -68,7 +71,7 @@ pub struct Check {
     pub note: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ProposalView {
     pub id: String,
     #[serde(skip)]
@@ -86,7 +89,8 @@ pub struct ProposalView {
     pub checks: Vec<Check>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = LeagueStatus)]
 pub struct Status {
     pub commit: String,
     pub name: String,

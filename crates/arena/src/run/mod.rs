@@ -20,7 +20,7 @@ pub use plan::{Proposal, RunPlan, Setup};
 pub(crate) use reply::check_reply;
 pub(crate) use runner::{Duty, Runner};
 pub use sizes::*;
-pub use summary::{RunListing, RunStatus, RunSummary, VerdictCounts};
+pub use summary::{Converted, RunListing, RunStatus, RunSummary, VerdictCounts};
 
 use crate::{
     Arena, Audience, Error, Result,

@@ -6,11 +6,12 @@ use dohyo_game::Money;
 use dohyo_store::MatchCounts;
 use jiff::Timestamp;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::Selection;
 use crate::{Arena, Result, gate::Learned};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RunStatus {
     Complete,
@@ -45,9 +46,10 @@ pub struct RunListing {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Converted {
     currency: String,
+    #[schema(value_type = String)]
     amount: rust_decimal::Decimal,
 }
 

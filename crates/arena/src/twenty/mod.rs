@@ -18,6 +18,7 @@ mod words;
 pub use answerer::{Answered, Source};
 pub(crate) use answerer::{Answerer, Case};
 pub use bank::Bank;
+pub use dohyo_store::AliasCandidate;
 pub use drafting::Filled;
 pub use embedded::vector_file;
 pub use evaluation::{EvalReport, Trial, read_examples, scores_table};

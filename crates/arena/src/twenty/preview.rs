@@ -8,6 +8,7 @@ use dohyo_models::Usage;
 use dohyo_twenty::{Answer, Example, HouseRule, HouseRules, Question, Thresholds, Word};
 use serde::Serialize;
 use serde_json::json;
+use utoipa::ToSchema;
 
 use super::{Case, Failures, Session, stored};
 use crate::{Phrases, Result};
@@ -22,7 +23,7 @@ pub struct Change {
     pub thresholds: Option<Thresholds>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Flip {
     pub word: String,
     pub question: String,
@@ -33,13 +34,13 @@ pub struct Flip {
     pub expected: Option<Answer>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct BeforeAndAfter {
     pub before: u64,
     pub after: u64,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Preview {
     pub asked: usize,
     pub flips: Vec<Flip>,

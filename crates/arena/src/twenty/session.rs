@@ -11,6 +11,7 @@ use std::{
 use dohyo_game::Money;
 use dohyo_twenty::{Question, Word};
 use futures::{StreamExt, stream};
+use utoipa::ToSchema;
 
 use super::{Answered, Answerer, Bank, Case};
 use crate::{
@@ -157,7 +158,7 @@ impl Session {
 }
 
 /// How many of many questions got no answer, and why the first did not.
-#[derive(Clone, Debug, Default, serde::Serialize)]
+#[derive(Clone, Debug, Default, serde::Serialize, ToSchema)]
 pub struct Failures {
     pub failed: usize,
     #[serde(skip_serializing_if = "Option::is_none")]

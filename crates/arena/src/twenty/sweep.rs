@@ -6,11 +6,12 @@ use dohyo_document::{Block, Document};
 use dohyo_game::Money;
 use dohyo_twenty::{Answer, Question};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Failures, Session};
 use crate::Phrases;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Swept {
     pub word: String,
     pub name: String,
@@ -19,7 +20,7 @@ pub struct Swept {
     pub answer: Option<Answer>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Sweep {
     pub answers: Vec<Swept>,
     #[serde(flatten)]

@@ -7,22 +7,24 @@ use dohyo_game::{Lang, toml_file::FormatOne};
 use dohyo_store::{AliasCandidate, Slot, StoredPin};
 use dohyo_twenty::{Answer, HouseRule, HouseRules, Probabilities, Question, Word};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Bank, engine::Raw, stored};
 use crate::{Arena, Error, Result};
 
 const CACHE_PAGE: u32 = 200;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Pin {
     #[serde(default)]
+    #[schema(value_type = u32)]
     pub format: FormatOne,
     pub word: String,
     pub question: String,
     pub answer: Answer,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct CacheEntry {
     pub word: String,
     pub question: String,
@@ -32,7 +34,7 @@ pub struct CacheEntry {
     pub probabilities: Probabilities,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct CachePage {
     pub total: i64,
     /// The newest.

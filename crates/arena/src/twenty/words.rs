@@ -8,10 +8,11 @@ use std::{
 use dohyo_files::text_file;
 use dohyo_twenty::{Finding, Heading, Word, check_words};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::{Arena, Error, Result};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Imported {
     pub words: Vec<Heading>,
     pub warnings: Vec<Finding>,

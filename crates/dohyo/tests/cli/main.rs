@@ -12,6 +12,7 @@ mod faults;
 mod home;
 mod league;
 mod money;
+mod openapi;
 mod provider;
 mod release;
 mod server;

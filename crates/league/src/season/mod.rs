@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 pub use proposals::Proposal;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::{
     Charter, Entry, EntryKind, Evidence, Kind, Ladder, MatchRecord, Observation, Outcome, Proceedings, Sign, role,
@@ -64,7 +65,7 @@ pub struct Observed<'a> {
     pub struck: Option<&'a Entry>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Standing {
     pub player: String,
     pub name: String,

@@ -2,6 +2,7 @@
 
 use dohyo_game::Money;
 use serde::{Serialize, de::DeserializeOwned};
+use utoipa::ToSchema;
 
 use crate::{Result, Store};
 
@@ -13,7 +14,7 @@ pub struct DayFigures {
 }
 
 /// An answer that was the last which some players saw.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Departure {
     pub word: String,
     pub question: String,

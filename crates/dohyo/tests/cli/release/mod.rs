@@ -16,6 +16,7 @@ mod public_api_1edf982 {
 use std::path::{Path, PathBuf};
 
 use serde::{Serialize, de::DeserializeOwned};
+pub use tour::REPLIES;
 
 fn all_releases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")

@@ -1,0 +1,142 @@
+//! What the arena's pages are sent about runs. Each type lists what is shown, so a new field is private until it is
+//! added here.
+
+use dohyo_game::Money;
+use dohyo_store::MatchCounts;
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::{Gallery, state_of};
+use crate::{
+    Phrases, Result,
+    models::DEFAULT_MODELS,
+    run::{Converted, DEFAULT_CAP, RunStatus, Selection},
+};
+
+const RUNS_LISTED: u32 = 100;
+const MATCHES_LISTED: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct RunCard {
+    run: String,
+    /// A study's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    pub(super) game: &'static str,
+    pub(super) status: RunStatus,
+    #[schema(value_type = String, format = DateTime)]
+    created_at: Timestamp,
+    matches: MatchCounts,
+    cap_usd: Money,
+    playing: bool,
+    /// A match is waiting for a person.
+    waiting: bool,
+    published: bool,
+    #[serde(flatten)]
+    backstage: RunBackstage,
+}
+
+/// What could tell a person who the other seats are. It is empty while a blind seat is open.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
+pub struct RunBackstage {
+    models: Vec<String>,
+    cost_usd: Option<Money>,
+    cost_converted: Option<Converted>,
+    seed: Option<u64>,
+    stop_reason: Option<String>,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Overview {
+    admin: bool,
+    /// The server has a league, and this visitor may see it.
+    league: bool,
+    /// The models that the start form offers.
+    models: Vec<String>,
+    default_cap: Money,
+    runs: Vec<RunCard>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct MatchLine {
+    id: String,
+    number: u64,
+    state: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct RunPage {
+    run: RunCard,
+    /// Null while a blind seat is open, or while a large run is being played.
+    report_html: Option<String>,
+    matches: Vec<MatchLine>,
+    total: usize,
+}
+
+impl Gallery {
+    pub(super) async fn card(&self, selection: &Selection) -> Result<RunCard> {
+        let listing = self.arena.listing(selection).await?;
+        let backstage = RunBackstage {
+            models: listing.models,
+            cost_usd: Some(listing.cost_usd),
+            cost_converted: listing.cost_converted,
+            seed: Some(listing.seed),
+            stop_reason: listing.stop_reason,
+            warnings: listing.warnings,
+        };
+        Ok(RunCard {
+            playing: listing.status == RunStatus::Stopped && self.arena.is_playing(&listing.run).await?,
+            waiting: listing.matches.waiting > 0,
+            published: selection.run.is_published,
+            backstage: if self.is_blind(selection).await? { RunBackstage::default() } else { backstage },
+            run: listing.run,
+            name: listing.name,
+            game: listing.game,
+            status: listing.status,
+            created_at: listing.created_at,
+            matches: listing.matches,
+            cap_usd: listing.cap_usd,
+        })
+    }
+
+    /// A [`RunCard`], as JSON.
+    pub async fn run_card(&self, selection: &Selection) -> Result<Value> {
+        Ok(json!(self.card(selection).await?))
+    }
+
+    /// An [`Overview`], as JSON.
+    pub async fn overview(&self, is_admin: bool) -> Result<Value> {
+        let store = &self.arena.store;
+        let (mut runs, mut models) = (Vec::new(), Vec::new());
+        for run in
+            if is_admin { store.recent_runs(RUNS_LISTED).await? } else { store.published_runs(RUNS_LISTED).await? }
+        {
+            let selection = Selection::of(run, None)?;
+            runs.push(self.card(&if is_admin { selection } else { selection.for_visitors() }).await?);
+        }
+        if is_admin {
+            models.extend(self.arena.settings.models.keys().cloned().chain(DEFAULT_MODELS.map(String::from)));
+        }
+        let league = is_admin && self.league.is_some();
+        Ok(json!(Overview { admin: is_admin, league, models, default_cap: DEFAULT_CAP, runs }))
+    }
+
+    /// A [`RunPage`], as JSON.
+    pub async fn run_page(&self, selection: &Selection, from: usize, phrases: Phrases) -> Result<Value> {
+        let (arena, run) = (&self.arena, self.card(selection).await?);
+        let all = arena.store.matches(selection.run_id()).await?;
+        let listed = all.iter().skip(from).take(MATCHES_LISTED);
+        let matches =
+            listed.map(|it| MatchLine { id: it.id.clone(), number: it.ordinal + 1, state: state_of(it, selection) });
+        // A page that is open asks again and again, and a large run takes seconds to sum up.
+        let is_too_costly = run.playing && all.len() > MATCHES_LISTED;
+        let report_html = match self.is_blind(selection).await? || is_too_costly {
+            true => None,
+            false => Some(arena.tell_report(selection, &*self.report(selection).await?, phrases)?.html()),
+        };
+        Ok(json!(RunPage { run, report_html, matches: matches.collect(), total: all.len() }))
+    }
+}

@@ -1,0 +1,104 @@
+//! The replies that the desk's and the arena's routes put together themselves. Each is a schema of `/openapi.json`.
+
+use dohyo_arena::{
+    daily::{Dispute, PlannedDay},
+    gallery::Started,
+    league::{MatchAccount, Step},
+    twenty::{AliasCandidate, Pin},
+};
+use dohyo_twenty::{Answer, Heading};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+#[derive(Serialize, ToSchema)]
+pub struct DisputeQueue {
+    /// The model that reviews disputes, if one is set.
+    pub reviewer: Option<String>,
+    pub disputes: Vec<Dispute>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum DisputeOutcome {
+    /// For `afresh`: what the question is answered today.
+    Afresh {
+        answer: Answer,
+    },
+    Dispute(Box<Dispute>),
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Schedule {
+    pub days: Vec<PlannedDay>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct FoundWords {
+    pub total: usize,
+    /// The first hundred.
+    pub words: Vec<Heading>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct WordFile {
+    pub id: String,
+    pub toml: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Aliases {
+    pub candidates: Vec<AliasCandidate>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Cleared {
+    pub cleared: u64,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Pins {
+    pub pins: Vec<Pin>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum StartedOrPriced {
+    Started(Started),
+    /// For `dry_run`.
+    Estimate {
+        html: String,
+    },
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct LeagueMatchPage {
+    id: String,
+    title: String,
+    state: &'static str,
+    preface_html: String,
+    steps: Vec<LeagueMatchStep>,
+    afterword_html: String,
+    proceedings: dohyo_league::Proceedings,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LeagueMatchStep {
+    #[serde(flatten)]
+    step: Step,
+    html: String,
+}
+
+impl From<MatchAccount> for LeagueMatchPage {
+    fn from(MatchAccount { id, title, state, steps, proceedings, preface, afterword }: MatchAccount) -> Self {
+        let steps = steps.into_iter().map(|step| LeagueMatchStep { html: step.body.html(), step }).collect();
+        LeagueMatchPage {
+            id,
+            title,
+            state,
+            preface_html: preface.html(),
+            steps,
+            afterword_html: afterword.html(),
+            proceedings,
+        }
+    }
+}
