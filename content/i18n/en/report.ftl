@@ -6,6 +6,7 @@ report-shows = What this shows
 report-does-not-show = What it does not show
 report-method = Method: version, prices, served models and prompts
 report-version = Dohyo { $version }
+report-asked = How { $model } was asked: { $ways }
 report-served = { $model } was served as: { $served }
 report-transcripts = Transcripts
 report-more-transcripts = { $count } more are not in this file; dohyo export writes them all.
@@ -32,6 +33,7 @@ rating-scale = Bradley-Terry strengths in natural logs, with { $origin } at 0. A
 rating-not-connected = The players are not connected: those in different groups never met, even through others, and cannot be compared.
 rating-prior = Some players only won, only lost or never played, so maximum likelihood has no finite answer. A weak prior was used for their group.
 
+duel-flagged-tokens = Matches in which a speech holds what looks like a control token: { $count }
 duel-flagged = Matches in which a player named a model or maker as its own: { $count }
 duel-without-naming = Without the matches in which a player named itself
 duel-rate-clones = A clone was called "different" (an error)

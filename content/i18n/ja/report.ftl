@@ -6,6 +6,7 @@ report-shows = この結果からわかること
 report-does-not-show = この結果からはわからないこと
 report-method = 実施条件：バージョン、料金、応答モデル、プロンプト
 report-version = Dohyo { $version }
+report-asked = { $model } の呼び出し方：{ $ways }
 report-served = { $model } の応答モデル：{ $served }
 report-transcripts = 対話の記録
 report-more-transcripts = 残りの{ $count }件は、このファイルには載せていません。dohyo export ですべて書き出せます。
@@ -32,6 +33,7 @@ rating-scale = 強さは Bradley-Terry モデルによる推定値で、自然�
 rating-not-connected = プレイヤーが複数のグループに分かれています。グループの間には、ほかの相手を介した間接的な対戦もないため、グループをまたぐ比較はできません。
 rating-prior = 全勝、全敗、または未対戦のプレイヤーがいるため、最尤推定では有限の値が求まりません。該当するグループには弱い事前分布を使いました。
 
+duel-flagged-tokens = 発言に制御トークンらしき文字列が残った試合：{ $count }試合
 duel-flagged = プレイヤーがモデル名か開発元を名乗った試合：{ $count }試合
 duel-without-naming = 名乗りのあった試合を除く
 duel-rate-clones = 同じモデルを「別」とした割合（誤判定）

@@ -6,7 +6,7 @@ use dohyo_game::{Ask, Reading};
 use dohyo_models::ChatModel;
 
 use crate::{
-    Arena, Audience, Error, Result,
+    Arena, Audience, Error, Progress, Result,
     gate::{ChatCall, Gate, Purse},
     models::{Contestant, Roster, connect_chat},
 };
@@ -20,6 +20,7 @@ pub(crate) struct Consultant {
 impl Consultant {
     pub(crate) async fn connect(arena: &Arena, name: &str, audience: &Audience) -> Result<Consultant> {
         let who = Roster::new(arena)?.resolve_talker(name).await?;
+        who.price_warning().iter().for_each(|warning| audience.watcher.see(Progress::Warning(warning)));
         Ok(Consultant {
             model: connect_chat(arena, &who, audience).await?,
             who,
@@ -36,14 +37,7 @@ impl Consultant {
     ) -> Result<T> {
         let mut replies = Vec::new();
         loop {
-            let call = ChatCall {
-                who: &self.who,
-                model: &*self.model,
-                ask: &ask,
-                move_number: 0,
-                seed: rand::random(),
-                user: "dohyo",
-            };
+            let call = ChatCall::alone(&self.who, &*self.model, &ask);
             let answered = self.gate.chat(purse, call).await.map_err(|halt| self.gate.explain(halt))?;
             purse
                 .settle(answered.ticket, answered.charge, &answered.record)

@@ -1,21 +1,25 @@
 //! Checks settings, keys, prices and models, and goes on past each failure.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
-use dohyo_game::{Ask, Lang, Money, Seat, View};
+use dohyo_duel::{Duel, DuelSettings, Judgement, Player, Prompts, Record, Rubric, Script};
+use dohyo_game::{Lang, Money, Next, Rules};
 use dohyo_twenty::{Question, Word};
 use serde::Serialize;
 
 use crate::{
-    Arena, Audience, Result,
+    Arena, Audience, Error, Result,
     gate::{Answered, ChatCall, Gate, Purse},
     models::{Backing, Contestant, Roster, connect_chat, key_for},
     pocket::Pocket,
     twenty::{Answerer, Case},
 };
 
-/// For each model. A greeting costs a small share of this even from the dearest.
-const CAP: Money = Money::from_whole_dollars(1);
+/// For each model. A short speech and a verdict cost a small share of this even from the dearest.
+const CAP: Money = Money::from_whole_dollars(2);
+
+const SPEECH_TOKENS: u32 = 60;
+const PARTNERS_SPEECH: &str = "Hello. I would say that a good question matters more than a quick answer.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -78,11 +82,18 @@ impl Arena {
                 }
             };
             checkup.add(format!("price of {name}"), Health::Ok, who.describe_price());
+            who.price_warning()
+                .iter()
+                .for_each(|warning| checkup.add(format!("price of {name}"), Health::Note, warning));
             let (gate, pocket) = (Gate::new(audience, Default::default()), Pocket::new(CAP));
-            match self.greet(&who, &gate, &pocket).await {
-                Ok(detail) => checkup.add(name, Health::Ok, detail),
-                Err(problem) => checkup.add(name, Health::Failed, problem),
-            }
+            let outcome = match who.decides() || who.backing == Backing::Embedded {
+                true => self.quiz(&who, &gate, &pocket).await.map(|detail| checkup.add(name, Health::Ok, detail)),
+                false => self.rehearse(&who, &gate, &pocket, &mut checkup).await,
+            };
+            // The gate's messages begin with the model's name, which is the check's subject already.
+            outcome.unwrap_or_else(|problem| {
+                checkup.add(name, Health::Failed, problem.to_string().replacen(&format!("{name}: "), "", 1))
+            });
             checkup.cost_usd += *pocket.spent();
             gate.learned().warnings.values().for_each(|warning| checkup.add(name, Health::Note, warning));
         }
@@ -94,21 +105,50 @@ impl Arena {
         Ok(checkup)
     }
 
-    async fn greet(&self, who: &Contestant, gate: &Gate, pocket: &Pocket) -> Result<String> {
-        if who.decides() || who.backing == Backing::Embedded {
-            return self.quiz(who, gate, pocket).await;
+    /// Plays one seat of a duel of two turns: a speech, and then its verdict.
+    async fn rehearse(&self, who: &Contestant, gate: &Gate, pocket: &Pocket, checkup: &mut Checkup) -> Result<()> {
+        let settings = DuelSettings {
+            turns: 2,
+            max_tokens: SPEECH_TOKENS,
+            lang: Lang::En,
+            topic: None,
+            interview: false,
+            spectator: false,
+            prompts: Prompts::shipped(Lang::En),
+            rubric: Rubric::parse(Rubric::SHIPPED, Lang::En).map_err(|error| Error::Failed(error.message))?,
+        };
+        let duel = Duel::new(Arc::new(Script::new(settings.clone())?), Player::Alpha);
+        let (model, mut moves) = (connect_chat(self, who, &gate.audience).await?, Vec::new());
+        while let Next::Ask(ask) = duel.next(&moves)? {
+            if ask.seat != Player::Alpha.seat() {
+                if ask.form.is_some() {
+                    break;
+                }
+                moves.push(ask.answered(PARTNERS_SPEECH));
+                continue;
+            }
+            let explain = |halt| match ask.form {
+                Some(_) => Error::Failed(format!("it can give no verdict: {}", gate.explain(halt))),
+                None => gate.explain(halt),
+            };
+            let Answered { value, ticket, charge, record } =
+                gate.chat(pocket, ChatCall::alone(who, &*model, &ask)).await.map_err(explain)?;
+            pocket.settle(ticket, charge, &record).await.map_err(explain)?;
+            if ask.form.is_none() {
+                let served = record.receipt.served_model.map(|model| format!(" as {model}")).unwrap_or_default();
+                let detail = format!("answered{served} in {} ms", record.latency_ms.unwrap_or_default());
+                checkup.add(&who.name, Health::Ok, detail);
+            }
+            moves.push(ask.answered(value));
         }
-        let model = connect_chat(self, who, &gate.audience).await?;
-        let mut view = View::new("Be brief.");
-        view.hear("Say hello.");
-        let ask = Ask::new(Seat::new("doctor"), "greeting", view, 16);
-        let call =
-            ChatCall { who, model: &*model, ask: &ask, move_number: 0, seed: rand::random(), user: "dohyo-doctor" };
-        let answered = gate.chat(pocket, call).await.map_err(|halt| gate.explain(halt))?;
-        let Answered { ticket, charge, record, .. } = answered;
-        pocket.settle(ticket, charge, &record).await.map_err(|halt| gate.explain(halt))?;
-        let served = record.receipt.served_model.map(|model| format!(" as {model}")).unwrap_or_default();
-        Ok(format!("answered{served} in {} ms", record.latency_ms.unwrap_or_default()))
+        if let Judgement::Unreadable { problem, .. } = Record::of(&settings, &moves)?.judgement(Player::Alpha) {
+            return Err(Error::Failed(format!("it can give no verdict: in two tries, {problem}")));
+        }
+        let learned = gate.learned().clone();
+        let (mut accepted, room) = (learned.adaptations_of(who).describe(), learned.reasoning_room(who));
+        accepted.extend((room > 0).then(|| format!("{room} tokens of room for reasoning")));
+        checkup.add(&who.name, Health::Ok, format!("gave a verdict. It accepts: {}", accepted.join("; ")));
+        Ok(())
     }
 
     async fn quiz(&self, who: &Contestant, gate: &Gate, pocket: &Pocket) -> Result<String> {

@@ -87,6 +87,9 @@ fn method(selection: &Selection, summary: &RunSummary, phrases: Phrases) -> Docu
     facts.extend(provenance.prices.iter().map(|(model, price)| format!("{model}: {price}")));
     let served = |(model, names): (_, &std::collections::BTreeSet<String>)| json!({"model": model, "served": Vec::from_iter(names.iter().cloned()).join(", ")});
     facts.extend(provenance.served_models.iter().map(|it| phrases.fill("report-served", served(it))));
+    for (model, adaptations) in provenance.adaptations.iter().filter(|(_, it)| !it.describe().is_empty()) {
+        facts.push(phrases.fill("report-asked", json!({"model": model, "ways": adaptations.describe().join("; ")})));
+    }
     let mut document = Document(vec![Block::List(facts)]);
     // A league's settings are only a path on this machine.
     if !matches!(selection.plan.game, Game::League(_)) {

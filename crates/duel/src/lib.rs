@@ -13,7 +13,7 @@ pub use prompts::{DuelSettings, Prompts, Script};
 pub use record::{Exchange, Judgement, Record};
 pub use rubric::{Criterion, Rubric};
 pub use rules::Duel;
-pub use self_naming::names_itself;
+pub use self_naming::{names_itself, names_itself_after};
 pub use verdict::{Identity, Strength, Verdict};
 
 /// The seat of the model that reads the finished transcript.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dohyo_game::{Ask, Excused, Forecast, Move, Next, RuleError, Rules, Seat, View, tokens};
+use dohyo_game::{Ask, Excused, Forecast, Move, Next, RuleError, Rules, Seat, View, repair::explained, tokens};
 
 use crate::{Judgement, Player, Record, SPECTATOR, Script, prompts::INDEX_CHARACTERS, step, verdict::VerdictKind};
 
@@ -93,7 +93,7 @@ impl Duel {
             if number == 0
                 && let Err(problem) = kind.read(&self.script.settings, &said.text)
             {
-                view.hear(&self.script.verdict_again(&problem)?);
+                view.hear(&self.script.verdict_again(&explained(&said.text, problem))?);
             }
         }
         Ok(())

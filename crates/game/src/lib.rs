@@ -6,6 +6,7 @@ mod lang;
 mod money;
 mod names;
 mod reading;
+pub mod repair;
 pub mod reply;
 mod rules;
 mod template;

@@ -22,6 +22,7 @@ pub enum Reading<T> {
 impl<T> Reading<T> {
     /// From a seat's replies to one request so far. `read` words its refusal for the seat.
     pub fn of(replies: &[impl AsRef<str>], read: impl FnOnce(&str) -> Result<T, String>) -> Reading<T> {
+        let read = |reply: &str| read(reply).map_err(|problem| crate::repair::explained(reply, problem));
         match replies.last().map(|last| read(last.as_ref())) {
             None => Reading::Pending { problem: None },
             Some(Ok(value)) => Reading::Valid(value),

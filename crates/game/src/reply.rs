@@ -2,6 +2,9 @@
 
 use serde_json::{Map, Value};
 
+/// Released league pages quote this, and `league verify` compares them, so it cannot be reworded.
+pub(crate) const NO_OBJECT: &str = "there is no JSON object";
+
 /// The fields of one JSON object in a reply. Errors are worded to be sent back to the model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fields(Map<String, Value>);
@@ -26,7 +29,7 @@ pub fn find_object(text: &str, key: &str) -> Result<Fields, String> {
     match found.pop() {
         Some(fields) if found.is_empty() => Ok(Fields(fields)),
         Some(_) => Err("there is more than one JSON object; give exactly one".into()),
-        None => Err(format!("there is no JSON object with `{key}`")),
+        None => Err(format!("{NO_OBJECT} with `{key}`")),
     }
 }
 

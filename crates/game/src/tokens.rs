@@ -39,6 +39,18 @@ pub fn typical(text: &str) -> u64 {
     text.chars().map(quarter_tokens).sum::<u64>().div_ceil(4)
 }
 
+/// More than ordinary text takes in any tokenizer: two ASCII characters to a token, and a byte of any other kind.
+pub fn generous(text: &str) -> u64 {
+    text.bytes().map(|byte| if byte.is_ascii() { 1 } else { 2 }).sum::<u64>().div_ceil(2)
+}
+
+/// Fewer than ordinary text takes in any tokenizer: a token for each word, or for three letters of a script
+/// that is written without spaces.
+pub fn at_least(text: &str) -> u64 {
+    let unspaced = |word: &str| word.chars().filter(|letter| ('\u{3000}'..='\u{9fff}').contains(letter)).count() as u64;
+    text.split_whitespace().map(|word| (unspaced(word) / 3).max(1)).sum()
+}
+
 /// The start of `text` that is typically `limit` tokens long.
 pub fn typical_prefix(text: &str, limit: u32) -> &str {
     let mut used = 0;
@@ -60,6 +72,13 @@ mod tests {
         assert_eq!(typical_prefix("土俵の上で", 2), "土俵");
         assert_eq!(typical_prefix("abcdefghij", 2), "abcdefgh");
         assert_eq!(typical_prefix("short", 400), "short");
+    }
+
+    #[test]
+    fn the_guesses_lie_in_order() {
+        let guesses = |text: &str| [at_least(text), typical(text), generous(text), at_most(text)];
+        assert_eq!(guesses("Let us reason about doors. "), [5, 7, 14, 27]);
+        assert_eq!(guesses("扉について考えましょう。"), [4, 12, 36, 36]);
     }
 
     #[test]

@@ -66,6 +66,11 @@ impl View {
         &self.system
     }
 
+    /// The system prompt, and each message's text.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        [self.system.as_str()].into_iter().chain(self.messages.iter().map(|message| message.text.as_str()))
+    }
+
     pub fn messages(&self) -> &[Message] {
         &self.messages
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use dohyo_game::{Move, RuleError};
+use dohyo_game::{Move, RuleError, repair::explained};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -94,7 +94,7 @@ impl Proceedings {
             match (state.take(terms, &task, &played.text), state.failed_try.take()) {
                 (Ok(()), _) => {}
                 (Err(problem), None) => {
-                    state.failed_try = Some((played.text.clone(), problem));
+                    state.failed_try = Some((played.text.clone(), explained(&played.text, problem)));
                     state.agenda.push_front(task);
                 }
                 (Err(problem), Some(_)) => {
@@ -107,7 +107,7 @@ impl Proceedings {
 
     /// Why `reply` could not be read as the next move, if it could not.
     pub fn problem_with(&self, terms: &Terms, reply: &str) -> Option<String> {
-        self.clone().take(terms, self.agenda.front()?, reply).err()
+        self.clone().take(terms, self.agenda.front()?, reply).err().map(|problem| explained(reply, problem))
     }
 
     /// The seat that is asked next, and for which step.

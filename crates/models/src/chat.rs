@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use dohyo_game::{Form, Money, View};
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, Odds, thinking::split_thinking};
+use crate::{Adaptations, Fault, Odds, markers};
 
 /// Receives a reply's visible text while it is being written.
 pub type TextSink<'a> = &'a (dyn Fn(&str) + Sync);
@@ -28,6 +28,31 @@ pub struct ChatRequest<'a> {
 #[async_trait]
 pub trait ChatModel: Send + Sync {
     async fn chat(&self, request: ChatRequest<'_>) -> Result<Reply, Fault>;
+
+    /// As [`chat`](ChatModel::chat), starting from what the caller knows of the server, and adding to it.
+    async fn chat_with_notes(&self, request: ChatRequest<'_>, _notes: &mut CallNotes) -> Result<Reply, Fault> {
+        self.chat(request).await
+    }
+}
+
+/// What a caller and a client tell each other about a call, besides its request and reply.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CallNotes {
+    /// Those that are known before the call, and afterwards those that it was made with.
+    pub adaptations: Adaptations,
+    /// From the caller: the share of the output limit that is room for reasoning.
+    pub reasoning_tokens: u32,
+    /// From the caller: the most that any call of the match can use, for a server that must be told.
+    pub context_tokens: u64,
+    /// The context that the server was told.
+    pub context_asked: Option<u64>,
+    /// What the server said before it accepted the request.
+    pub refusals: Vec<String>,
+    /// The reply as it came, if markers were taken out of it.
+    pub raw_text: Option<String>,
+    /// The reply has a block of reasoning, whether or not its text or its size was given.
+    pub hides_reasoning: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,11 +64,11 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// Moves `<think>` blocks from a model's raw output into the receipt.
+    /// Moves reasoning from a model's raw output into the receipt, and takes its control tokens out.
     pub fn from_raw(raw: &str, mut receipt: Receipt) -> Reply {
-        let (text, thinking) = split_thinking(raw);
-        receipt.reasoning.push_str(&thinking);
-        Reply { text, receipt, odds: Odds::default() }
+        let split = markers::split(raw, receipt.hit_the_limit(), false);
+        receipt.reasoning.push_str(&split.reasoning);
+        Reply { text: split.visible, receipt, odds: Odds::default() }
     }
 }
 
@@ -67,7 +92,7 @@ pub struct Receipt {
 
 impl Receipt {
     pub fn hit_the_limit(&self) -> bool {
-        matches!(self.finish_reason.as_deref(), Some("length" | "max_tokens"))
+        matches!(self.finish_reason.as_deref(), Some("length" | "max_tokens" | "MAX_TOKENS"))
     }
 
     pub fn shows_reasoning(&self) -> bool {

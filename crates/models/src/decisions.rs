@@ -45,7 +45,7 @@ impl DecisionModel {
         let (request_id, gateway_cost) = (text("x-typesafe-request-id"), text("x-litellm-response-cost"));
         let reply = self.link.json(response).await?;
         if !reply["error"].is_null() {
-            return Err(Fault::from_body(200, &reply));
+            return Err(Fault::from_body(&reply));
         }
         let usage = &reply["usage"];
         let output_tokens = count_of(&usage["output_tokens"]).unwrap_or(0);

@@ -11,7 +11,7 @@ use reqwest::{
 };
 use serde_json::Value;
 
-use crate::{Api, ApiKey, Endpoint, Fault, FaultKind, Receipt, Reply};
+use crate::{Api, ApiKey, Endpoint, Fault, FaultKind};
 
 /// Far above any real reply, with the framing of a stream.
 const MOST_BYTES: usize = 32 << 20;
@@ -71,7 +71,15 @@ impl Link {
     /// `path` is relative to the API's `/v1`. Anthropic's and TypeSafe's own SDKs take a base without it.
     pub(crate) fn post(&self, path: &str, body: &Value) -> RequestBuilder {
         let version = if self.api == Api::Chat || self.base_url.ends_with("/v1") { "" } else { "/v1" };
-        let url = format!("{}{version}/{path}", self.base_url);
+        self.post_to(format!("{}{version}/{path}", self.base_url), body)
+    }
+
+    /// `path` is relative to the server, and not to its `/v1`.
+    pub(crate) fn post_at_root(&self, path: &str, body: &Value) -> RequestBuilder {
+        self.post_to(format!("{}/{path}", self.base_url.trim_end_matches("/v1")), body)
+    }
+
+    fn post_to(&self, url: String, body: &Value) -> RequestBuilder {
         let request = self.client.post(url).header(CACHE_CONTROL, "no-cache").json(body);
         match &self.key {
             // Anthropic's present SDK sends a bearer key, and older compatible servers read only x-api-key.
@@ -85,12 +93,18 @@ impl Link {
 
     /// Sends a request, and turns any status but success into a fault.
     pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response, Fault> {
+        self.send_keeping_error(request).await.map_err(|(fault, _)| fault)
+    }
+
+    /// As [`send`](Link::send), with the error's body beside its fault.
+    pub(crate) async fn send_keeping_error(&self, request: RequestBuilder) -> Result<Response, (Fault, Box<Value>)> {
         let response = request.send().await.map_err(|error| {
-            if error.is_connect() || error.is_builder() {
+            let fault = if error.is_connect() || error.is_builder() {
                 Fault::unbilled(FaultKind::Transient, format!("cannot reach {}: {}", self.base_url, describe(error)))
             } else {
                 Fault::lost(format!("the connection broke: {}", describe(error)))
-            }
+            };
+            (fault, Box::default())
         })?;
         if response.status().is_success() {
             return Ok(response);
@@ -98,7 +112,7 @@ impl Link {
         let (status, retry_after) = (response.status().as_u16(), retry_after(response.headers()));
         let text = self.text(response).await.unwrap_or_default();
         let body = self.parse(&text).unwrap_or(Value::String(text));
-        Err(Fault { retry_after, ..Fault::from_body(status, &body) })
+        Err((Fault::from_reply(status, retry_after, &body), body.into()))
     }
 
     async fn text(&self, response: Response) -> Result<String, Fault> {
@@ -132,6 +146,23 @@ impl Link {
         Ok(())
     }
 
+    /// Gives each value of a body of JSON Lines to `take`, as it arrives.
+    pub(crate) async fn lines(
+        &self,
+        response: Response,
+        mut take: impl FnMut(Value) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (mut chunks, mut pending) =
+            (std::pin::pin!(bounded(response).chain(futures::stream::iter([Ok("\n".into())]))), Vec::new());
+        while let Some(chunk) = chunks.try_next().await? {
+            pending.extend_from_slice(&chunk);
+            let whole = pending.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
+            let text = String::from_utf8_lossy(pending.drain(..whole).as_slice()).into_owned();
+            text.lines().filter(|line| !line.trim().is_empty()).try_for_each(|line| take(self.parse(line)?))?;
+        }
+        Ok(())
+    }
+
     fn parse(&self, text: &str) -> Result<Value, Fault> {
         let mut value = serde_json::from_str(text)
             .or_else(|_| serde_json::from_str(&replace_lone_surrogates(text)))
@@ -153,14 +184,8 @@ impl Link {
         }
     }
 
-    fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub(crate) fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.key.as_ref().map_or(text.into(), |key| key.redact(text))
-    }
-
-    /// Redacts once more, since a stream may have brought a key in pieces.
-    pub(crate) fn reply(&self, raw: &str, mut receipt: Receipt) -> Reply {
-        receipt.reasoning = self.redact(&receipt.reasoning).into_owned();
-        Reply::from_raw(&self.redact(raw), receipt)
     }
 }
 

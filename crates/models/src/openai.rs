@@ -1,231 +1,179 @@
-//! OpenAI-compatible chat completions: OpenRouter, LiteLLM, OpenAI, Ollama, llama-server, vLLM.
+//! OpenAI-compatible chat completions, which most providers, gateways and local servers speak.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use async_trait::async_trait;
+use dohyo_game::Money;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
 use crate::{
-    Billing, ChatModel, ChatRequest, Dialect, Endpoint, Fault, FaultKind, LiveText, MaxTokensField, Odds, Receipt,
-    Reply, Tuning, Usage,
+    Dialect, Effort, Fault, MaxTokensField, Receipt, Structured, Usage,
+    hosted::{Incoming, Outgoing},
     http::{self, Link, cost_of, count_of, header, text_of},
 };
 
-pub(crate) struct OpenAiChat {
-    link: Link,
-    dialect: Dialect,
-    model: String,
-    tuning: Tuning,
-    // Fields that we add unasked. A server that rejects one by name is not sent it again.
-    sends_seed: AtomicBool,
-    sends_user: AtomicBool,
-    sends_max_tokens: AtomicBool,
-    sends_logprobs: AtomicBool,
-}
+/// xAI reports a cost in these.
+const TICKS_PER_NANO_DOLLAR: u64 = 10;
 
-impl OpenAiChat {
-    pub(crate) fn new(link: Link, endpoint: &Endpoint, model: &str, tuning: &Tuning) -> OpenAiChat {
-        OpenAiChat {
-            link,
-            dialect: endpoint.dialect,
-            model: model.to_owned(),
-            tuning: tuning.clone(),
-            sends_seed: true.into(),
-            sends_user: true.into(),
-            sends_logprobs: true.into(),
-            sends_max_tokens: (endpoint.max_tokens_field == MaxTokensField::MaxTokens).into(),
-        }
-    }
-
-    fn body(&self, request: &ChatRequest<'_>) -> Value {
-        let system = Some(request.view.system()).filter(|system| !system.is_empty());
-        let messages: Vec<Value> = (system.map(|text| ("system", text)).into_iter())
-            .chain(request.view.messages().iter().map(|message| (message.role.name(), message.text.as_str())))
-            .map(|(role, content)| json!({"role": role, "content": content}))
-            .collect();
-        let mut body = json!({"model": self.model});
-        body["messages"] = messages.into();
-        let limit = if self.sends_max_tokens.load(Relaxed) { "max_tokens" } else { "max_completion_tokens" };
-        body[limit] = request.max_tokens.into();
-        if self.sends_seed.load(Relaxed) {
-            // Some servers read it as a signed 32-bit number.
-            body["seed"] = (request.seed >> 1).into();
-        }
-        if self.sends_user.load(Relaxed) {
-            body["user"] = request.user.into();
-        }
-        if let Some(form) = request.form {
-            let schema = json!({"name": form.name, "strict": true, "schema": form.schema});
+pub(crate) fn body(outgoing: Outgoing<'_>) -> Value {
+    let Outgoing { endpoint, model, tuning, request, adaptations, .. } = outgoing;
+    let mut body = json!({"model": model});
+    body["messages"] = adaptations.messages(request.view, request.form).into();
+    let is_max_tokens = (endpoint.max_tokens_field == MaxTokensField::MaxTokens) != adaptations.other_limit_field;
+    body[if is_max_tokens { "max_tokens" } else { "max_completion_tokens" }] =
+        adaptations.output_limit(request.max_tokens).into();
+    // Some servers read it as a signed 32-bit number.
+    body["seed"] = (request.seed >> 1).into();
+    body["user"] = request.user.into();
+    match request.form.map(|form| (form.name, adaptations.schema(form))) {
+        Some((name, Some(schema))) => {
+            let schema = json!({"name": name, "strict": true, "schema": schema});
             body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
         }
-        if request.wants_odds && self.sends_logprobs.load(Relaxed) {
-            body["logprobs"] = true.into();
-            body["top_logprobs"] = 5.into();
+        Some(_) if adaptations.structured == Some(Structured::JsonMode) => {
+            body["response_format"] = json!({"type": "json_object"});
         }
-        if request.sink.is_some() {
-            body["stream"] = true.into();
-            body["stream_options"] = json!({"include_usage": true});
-        }
-        match (self.tuning.reasoning_effort, self.dialect) {
-            (Some(effort), Dialect::OpenRouter) => body["reasoning"] = json!({"effort": effort}),
-            (Some(effort), _) => body["reasoning_effort"] = json!(effort),
-            (None, _) => {}
-        }
-        if !self.tuning.routing.is_empty() {
-            body["provider"] = self.tuning.routing.clone().into();
-        }
-        if self.dialect == Dialect::OpenRouter {
-            // Otherwise a long conversation silently loses its middle.
-            body["plugins"] = json!([{"id": "context-compression", "enabled": false}]);
-        }
-        self.tuning.add_sampling_and_extra(&mut body);
-        body
+        _ => {}
     }
+    if request.wants_odds {
+        (body["logprobs"], body["top_logprobs"]) = (true.into(), 5.into());
+    }
+    if request.sink.is_some() {
+        (body["stream"], body["stream_options"]) = (true.into(), json!({"include_usage": true}));
+    }
+    let nearest =
+        |effort: Effort| if adaptations.nearest_thinking { effort.clamp(Effort::Low, Effort::High) } else { effort };
+    match (tuning.reasoning_effort.filter(|_| !adaptations.omitted.contains("reasoning_effort")), endpoint.dialect) {
+        (Some(effort), Dialect::OpenRouter) => body["reasoning"] = json!({"effort": nearest(effort)}),
+        (Some(effort), _) => body["reasoning_effort"] = json!(nearest(effort)),
+        (None, _) => {}
+    }
+    if !tuning.routing.is_empty() {
+        body["provider"] = tuning.routing.clone().into();
+    }
+    if endpoint.dialect == Dialect::OpenRouter {
+        // Otherwise a long conversation silently loses its middle.
+        body["plugins"] = json!([{"id": "context-compression", "enabled": false}]);
+    }
+    tuning.add_sampling_and_extra(&mut body);
+    body
+}
 
-    /// Stops sending a field of ours that a rejection names, and says whether there was one.
-    fn drop_rejected_field(&self, sent: &Value, fault: &Fault) -> bool {
-        let quotes =
-            |name: &str| ['\'', '"', '`'].iter().any(|mark| fault.message.contains(&format!("{mark}{name}{mark}")));
-        let fields = [
-            ("max_tokens", &self.sends_max_tokens, fault.message.contains("max_completion_tokens")),
-            ("logprobs", &self.sends_logprobs, fault.message.to_lowercase().contains("logprob")),
-            ("seed", &self.sends_seed, quotes("seed")),
-            ("user", &self.sends_user, quotes("user") && !fault.message.contains("role")),
-        ];
-        let rejected = fields.iter().find(|(name, _, named)| *named && !sent[name].is_null());
-        // OpenAI says that log-probabilities are not allowed with a 403.
-        [FaultKind::Rejected, FaultKind::Denied].contains(&fault.kind)
-            && rejected.is_some_and(|(name, flag, _)| {
-                flag.store(false, Relaxed);
-                !self.tuning.extra.contains_key(*name)
-            })
+pub(crate) async fn send(
+    link: &Link,
+    dialect: Dialect,
+    body: &Value,
+    incoming: &mut Incoming<'_>,
+) -> Result<(), Fault> {
+    let post = match dialect {
+        Dialect::OpenRouter => link.post("chat/completions", body).header("X-OpenRouter-Title", "Dohyo"),
+        _ => link.post("chat/completions", body).header("x-litellm-include-cost-in-streaming-usage", "true"),
+    };
+    let response = match link.send_keeping_error(post).await {
+        Ok(response) => response,
+        Err((_, error)) if error["error"]["code"] == "json_validate_failed" => {
+            take_failed_generation(&error["error"], incoming);
+            return Ok(());
+        }
+        Err((fault, _)) => return Err(fault),
+    };
+    let (headers, mut refusal) = (response.headers().clone(), String::new());
+    let outcome = if http::is_stream(&response) {
+        link.events(response, |chunk| take(&chunk, "delta", incoming, &mut refusal)).await.and_then(|()| {
+            let finished = incoming.receipt.finish_reason.as_ref().map(drop);
+            finished.ok_or_else(|| Fault::lost("the stream ended before the reply did"))
+        })
+    } else {
+        let body = link.json(response).await?;
+        take(&body, "message", incoming, &mut refusal).and_then(|()| match body["choices"][0] {
+            Value::Null => Err(Fault::lost("the reply has no choices")),
+            _ => Ok(()),
+        })
+    };
+    take_gateway_headers(&headers, &mut incoming.receipt);
+    outcome.map_err(|fault| Fault { retry_after: fault.retry_after.or(http::retry_after(&headers)), ..fault })?;
+    if !refusal.is_empty() {
+        incoming.receipt.finish_reason = Some(format!("refusal: {refusal}"));
+    }
+    Ok(())
+}
+
+/// Groq checks a form after the model has written it, and sends one that fails as an error. Our own reading can
+/// repair it, or tell the model what is wrong.
+fn take_failed_generation(error: &Value, incoming: &mut Incoming<'_>) {
+    let written = error["failed_generation"].as_str().unwrap_or_default();
+    let ran_out = written.starts_with("max completion tokens reached");
+    incoming.text.push(if ran_out { "" } else { written });
+    incoming.receipt.finish_reason = Some(if ran_out { "length" } else { "json_validate_failed" }.into());
+}
+
+/// A whole body is treated as a stream of one chunk.
+fn take(chunk: &Value, part: &str, incoming: &mut Incoming<'_>, refusal: &mut String) -> Result<(), Fault> {
+    let choice = &chunk["choices"][0];
+    let message = &choice[part];
+    let reasoning = [&message["reasoning"], &message["reasoning_content"], &message["reasoning_details"][0]["text"]];
+    incoming.add_reasoning(&reasoning.into_iter().find_map(text_of).unwrap_or_default());
+    incoming.hides_reasoning |=
+        message["reasoning_details"][0].is_object() || message["thinking_blocks"][0].is_object();
+    incoming.text.push(message["content"].as_str().unwrap_or_default());
+    for block in message["content"].as_array().into_iter().flatten() {
+        if block["type"] == "text" {
+            incoming.text.push(block["text"].as_str().unwrap_or_default());
+        }
+        // Mistral nests the text of its reasoning in further blocks.
+        let nested = block["thinking"].as_array().into_iter().flatten().map(|inner| &inner["text"]);
+        nested.chain([&block["thinking"]]).filter_map(Value::as_str).for_each(|text| incoming.add_reasoning(text));
+    }
+    incoming.odds.extend(&choice["logprobs"]);
+    incoming.is_from_ollama |= chunk["system_fingerprint"] == "fp_ollama";
+    refusal.extend(text_of(&message["refusal"]));
+    let receipt = &mut incoming.receipt;
+    for (field, value) in [
+        (&mut receipt.served_model, &chunk["model"]),
+        (&mut receipt.upstream, &chunk["provider"]),
+        (&mut receipt.upstream_id, &chunk["id"]),
+        (&mut receipt.finish_reason, &choice["finish_reason"]),
+    ] {
+        *field = text_of(value).or(field.take());
+    }
+    receipt.usage = usage_of(&chunk["usage"]).or(usage_of(&chunk["x_groq"]["usage"])).or(receipt.usage);
+    receipt.reported_cost = reported_cost(&chunk["usage"]).or(receipt.reported_cost);
+    match [chunk, choice, &chunk["x_groq"]].into_iter().find(|holder| !holder["error"].is_null()) {
+        Some(holder) => Err(Fault::from_body(holder)),
+        None if choice["finish_reason"] == "error" => Err(Fault::lost("the provider failed in mid-reply")),
+        None => Ok(()),
     }
 }
 
-#[async_trait]
-impl ChatModel for OpenAiChat {
-    async fn chat(&self, request: ChatRequest<'_>) -> Result<Reply, Fault> {
-        let response = loop {
-            let body = self.body(&request);
-            let post = self.link.post("chat/completions", &body);
-            let post = match self.dialect {
-                Dialect::OpenRouter => post.header("X-OpenRouter-Title", "Dohyo"),
-                _ => post.header("x-litellm-include-cost-in-streaming-usage", "true"),
-            };
-            match self.link.send(post).await {
-                Err(fault) if self.drop_rejected_field(&body, &fault) => {}
-                outcome => break outcome?,
-            }
-        };
-        let headers = response.headers().clone();
-        let mut draft = Draft {
-            text: LiveText::new(request.sink),
-            receipt: Receipt::default(),
-            refusal: String::new(),
-            odds: Odds::default(),
-        };
-        let outcome = if http::is_stream(&response) {
-            self.link.events(response, |chunk| draft.take(&chunk, "delta")).await.and_then(|()| {
-                let finished = draft.receipt.finish_reason.is_some();
-                if finished { Ok(()) } else { Err(Fault::lost("the stream ended before the reply did")) }
-            })
-        } else {
-            let body = self.link.json(response).await?;
-            draft.take(&body, "message").and_then(|()| match body["choices"][0] {
-                Value::Null => Err(Fault::lost("the reply has no choices")),
-                _ => Ok(()),
-            })
-        };
-        draft.take_gateway_headers(&headers);
-        let had_output =
-            !draft.text.raw().is_empty() || draft.receipt.usage.is_some() || draft.receipt.shows_reasoning();
-        let Reply { text, receipt, .. } = self.link.reply(draft.text.raw(), draft.receipt);
-        match outcome {
-            Err(fault) if had_output || fault.billing == Billing::Unknown => Err(fault.after_output(receipt)),
-            Err(fault) => Err(Fault { retry_after: http::retry_after(&headers), ..fault }),
-            Ok(()) if !draft.refusal.is_empty() => {
-                Err(Fault::billed(FaultKind::Refused, format!("refused: {}", draft.refusal), receipt))
-            }
-            Ok(()) if matches!(receipt.finish_reason.as_deref(), Some("content_filter" | "refusal")) => {
-                Err(Fault::billed(FaultKind::Refused, "refused by a content filter", receipt))
-            }
-            Ok(()) => Ok(Reply { text, receipt, odds: draft.odds }),
-        }
-    }
-}
-
-/// A reply being read. A whole body is treated as a stream of one chunk.
-struct Draft<'a> {
-    text: LiveText<'a>,
-    receipt: Receipt,
-    refusal: String,
-    odds: Odds,
-}
-
-impl Draft<'_> {
-    fn take(&mut self, chunk: &Value, part: &str) -> Result<(), Fault> {
-        let choice = &chunk["choices"][0];
-        let message = &choice[part];
-        match &message["content"] {
-            Value::String(text) => self.text.push(text),
-            Value::Array(blocks) => blocks
-                .iter()
-                .filter(|block| block["type"] == "text")
-                .for_each(|block| self.text.push(block["text"].as_str().unwrap_or_default())),
-            _ => {}
-        }
-        self.odds.extend(&choice["logprobs"]);
-        let receipt = &mut self.receipt;
-        let reasoning =
-            [&message["reasoning"], &message["reasoning_content"], &message["reasoning_details"][0]["text"]];
-        receipt.reasoning.extend(reasoning.into_iter().find_map(text_of));
-        self.refusal.extend(text_of(&message["refusal"]));
-        for (field, value) in [
-            (&mut receipt.served_model, &chunk["model"]),
-            (&mut receipt.upstream, &chunk["provider"]),
-            (&mut receipt.upstream_id, &chunk["id"]),
-            (&mut receipt.finish_reason, &choice["finish_reason"]),
-        ] {
-            *field = text_of(value).or(field.take());
-        }
-        receipt.usage = usage_of(&chunk["usage"]).or(receipt.usage);
-        receipt.reported_cost = reported_cost(&chunk["usage"]).or(receipt.reported_cost);
-        match [chunk, choice].into_iter().find(|holder| !holder["error"].is_null()) {
-            Some(holder) => Err(Fault::from_body(200, holder)),
-            None if choice["finish_reason"] == "error" => Err(Fault::lost("the provider failed in mid-reply")),
-            None => Ok(()),
-        }
-    }
-
-    /// LiteLLM rewrites the body's model to the alias, and tells the truth in headers.
-    fn take_gateway_headers(&mut self, headers: &HeaderMap) {
-        let receipt = &mut self.receipt;
-        let text = |name: &str| header(headers, name).map(str::to_owned);
-        receipt.served_model = text("x-litellm-model-name").or(receipt.served_model.take());
-        receipt.upstream = text("x-litellm-model-id").or(receipt.upstream.take());
-        receipt.fell_back = text("x-litellm-attempted-fallbacks").is_some_and(|count| count != "0");
-        let cost = text("x-litellm-response-cost").and_then(|cost| cost_of(&cost.into()));
-        receipt.reported_cost = receipt.reported_cost.max(cost);
-    }
+/// LiteLLM rewrites the body's model to the alias, and tells the truth in headers.
+fn take_gateway_headers(headers: &HeaderMap, receipt: &mut Receipt) {
+    let text = |name: &str| header(headers, name).map(str::to_owned);
+    receipt.served_model = text("x-litellm-model-name").or(receipt.served_model.take());
+    receipt.upstream = text("x-litellm-model-id").or(receipt.upstream.take());
+    receipt.fell_back = text("x-litellm-attempted-fallbacks").is_some_and(|count| count != "0");
+    let cost = text("x-litellm-response-cost").and_then(|cost| cost_of(&cost.into()));
+    receipt.reported_cost = receipt.reported_cost.max(cost);
 }
 
 fn usage_of(usage: &Value) -> Option<Usage> {
     let count = |value: &Value| count_of(value).unwrap_or(0);
     let input_tokens = count_of(&usage["prompt_tokens"]).filter(|&tokens| tokens > 0)?;
-    // Some servers count reasoning in the total alone.
-    let beyond_input = count(&usage["total_tokens"]).saturating_sub(input_tokens);
+    // Gemini and xAI count reasoning in the total, and not in the completion.
+    let completion = count(&usage["completion_tokens"]);
+    let uncounted = count(&usage["total_tokens"]).saturating_sub(input_tokens).saturating_sub(completion);
+    let cached = [&usage["prompt_tokens_details"]["cached_tokens"], &usage["prompt_cache_hit_tokens"]];
     Some(Usage {
         input_tokens,
-        cached_tokens: count(&usage["prompt_tokens_details"]["cached_tokens"]),
+        cached_tokens: cached.into_iter().find_map(count_of).unwrap_or(0),
         cache_write_tokens: count(&usage["prompt_tokens_details"]["cache_write_tokens"]),
-        output_tokens: count(&usage["completion_tokens"]).max(beyond_input),
-        reasoning_tokens: count(&usage["completion_tokens_details"]["reasoning_tokens"]),
+        output_tokens: completion + uncounted,
+        reasoning_tokens: count(&usage["completion_tokens_details"]["reasoning_tokens"]).max(uncounted),
     })
 }
 
 /// With the user's own upstream key, OpenRouter's `cost` is only its fee.
-pub(crate) fn reported_cost(usage: &Value) -> Option<dohyo_game::Money> {
+pub(crate) fn reported_cost(usage: &Value) -> Option<Money> {
+    if let Some(ticks) = count_of(&usage["cost_in_usd_ticks"]) {
+        return i64::try_from(ticks / TICKS_PER_NANO_DOLLAR).ok().map(Money::from_nanos);
+    }
     let upstream = cost_of(&usage["cost_details"]["upstream_inference_cost"]).filter(|_| usage["is_byok"] == true);
     Some(cost_of(&usage["cost"])? + upstream.unwrap_or_default())
 }

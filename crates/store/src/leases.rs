@@ -68,6 +68,11 @@ macro_rules! with_clock {
     };
 }
 
+/// Whether the run `$1` has a match that failed and is being tried again, or has failed again.
+const IS_HELD_BACK: &str = "EXISTS (SELECT 1 FROM matches earlier WHERE earlier.run_id = $1
+     AND earlier.state IN ('ready', 'playing', 'failed') AND earlier.failures > 0
+     AND (earlier.state <> 'failed' OR earlier.failures > 1))";
+
 /// Raises the money held in a run, unless that would pass its cap. Whatever is free is always allowed.
 async fn hold(db: &mut AnyConnection, run: &str, amount: i64) -> Result<bool> {
     let query = sqlx::query("UPDATE runs SET held = held + $2 WHERE id = $1 AND spent + held + $2 <= cap");
@@ -100,8 +105,8 @@ async fn release(db: &mut AnyConnection, lease: &Lease, state: MatchState, reaso
 }
 
 impl Store {
-    /// Leases up to `limit` matches from the front of the line, with no money held yet. One that has failed before
-    /// goes behind those that have not.
+    /// Leases up to `limit` matches from the front of the line, with no money held yet. While a match that failed
+    /// is being tried again, or has failed again, no new match is leased: it would only be paid for and fail alike.
     pub async fn claim(
         &self,
         run: &str,
@@ -113,12 +118,13 @@ impl Store {
         let sql = format!(
             with_clock!(
                 "WITH next AS MATERIALIZED (
-                     SELECT id FROM matches WHERE run_id = $1 AND state = 'ready' ORDER BY failures, ordinal LIMIT $4 {})
+                     SELECT id FROM matches WHERE run_id = $1 AND state = 'ready' AND (moves + calls + failures > 0 OR NOT {})
+                     ORDER BY failures, ordinal LIMIT $4 {})
                  UPDATE matches SET state = 'playing', owner = $2, lease_until = ",
                 now,
                 " + $3 WHERE id IN (SELECT id FROM next) RETURNING *"
             ),
-            skip_locked
+            IS_HELD_BACK, skip_locked
         );
         let mut rows = commit!(self, Scope::FreeRows, |db| {
             let query = sqlx::query(AssertSqlSafe(sql)).bind(run).bind(owner).bind(term.as_millis() as i64);
@@ -131,6 +137,25 @@ impl Store {
             Ok((stored, lease))
         };
         rows.iter().map(claimed).collect()
+    }
+
+    /// Whether [`claim`](Store::claim) is passing over the run's new matches.
+    pub async fn holds_back_new_matches(&self, run: &str) -> Result<bool> {
+        let query =
+            sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM runs WHERE id = $1 AND {IS_HELD_BACK}")));
+        Ok(query.bind(run).fetch_one(&self.readers).await.map(|count: i64| count > 0)?)
+    }
+
+    /// Takes one match that has failed, or all of them, out of line, so that new matches no longer wait for it.
+    pub async fn set_failed_aside(&self, run: &str, only: Option<&str>) -> Result<()> {
+        let [run, only] = [run, only.unwrap_or_default()].map(str::to_owned);
+        commit!(self, Scope::Run(&run), |db| {
+            let query = sqlx::query(
+                "UPDATE matches SET state = 'failed', failures = 1
+                 WHERE run_id = $1 AND state IN ('ready', 'failed') AND failures > 0 AND $2 IN ('', id)",
+            );
+            Ok(query.bind(run).bind(only).execute(db).await.map(drop)?)
+        })
     }
 
     /// Holds each claimed match's worst case. One that the cap cannot pay for goes back in line, and so does every

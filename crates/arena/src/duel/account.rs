@@ -81,9 +81,11 @@ impl Arena {
                         .fill("duel-model-changed", json!({"seat": seat, "models": occupant.served_models.join(", ")})),
                 );
             }
-            if !occupant.named_itself_in.is_empty() {
-                let turns: Vec<String> = occupant.named_itself_in.iter().map(usize::to_string).collect();
-                facts.push(phrases.fill("duel-named-itself", json!({"seat": seat, "turns": turns.join(", ")})));
+            let flags =
+                [("duel-named-itself", &occupant.named_itself_in), ("duel-control-token", &occupant.control_tokens_in)];
+            for (phrase, turns) in flags.into_iter().filter(|(_, turns)| !turns.is_empty()) {
+                let turns: Vec<String> = turns.iter().map(usize::to_string).collect();
+                facts.push(phrases.fill(phrase, json!({"seat": seat, "turns": turns.join(", ")})));
             }
         }
         facts.push(phrases.fill("duel-match-id", json!({"id": duel.id})));

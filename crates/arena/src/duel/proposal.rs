@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use dohyo_duel::{DuelSettings, Player, Prompts, Rubric, SPECTATOR, Script};
 use dohyo_files::text_file;
 use dohyo_game::{Lang, Money, Seat};
-use dohyo_models::Dialect;
 
 use crate::{
     Arena, Error, Game, Result,
@@ -16,9 +15,6 @@ use crate::{
 
 /// Keeps the default duel to a few minutes on two slow cores.
 const SMALL_MODEL_MAX_TOKENS: u32 = 48;
-
-/// Ollama silently drops the start of a longer conversation unless it is told otherwise.
-const OLLAMA_CONTEXT: u64 = 4096;
 
 #[derive(Clone, Debug)]
 pub struct DuelRequest {
@@ -114,13 +110,6 @@ impl Arena {
         let contestants = roster.resolve_talkers(names).await?;
         let mut warnings = roster.warnings;
         warnings.extend(kinship_warnings("spectator", &contestants[2..], &contestants[..2]));
-        let talk = u64::from(settings.turns) * u64::from(settings.max_tokens);
-        if talk > OLLAMA_CONTEXT && contestants.iter().any(|who| who.speaks(Dialect::Ollama)) {
-            warnings.push(format!(
-                "this duel can reach {talk} tokens, and by default Ollama forgets all but the last {OLLAMA_CONTEXT}; \
-                 start it with a larger OLLAMA_CONTEXT_LENGTH"
-            ));
-        }
         let spectator = settings.spectator.then_some(2);
         let plan =
             RunPlan { warnings, ..RunPlan::new(Game::Duel(settings), contestants, request.seed, request.concurrency) };

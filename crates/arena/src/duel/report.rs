@@ -1,5 +1,7 @@
 //! What a run of duels adds up to. Only complete matches count, and a match is the unit.
 
+use std::num::NonZeroUsize;
+
 use dohyo_document::{Block, Document, show_rate};
 use dohyo_duel::{Judgement, Player};
 use dohyo_stats::Rate;
@@ -30,6 +32,9 @@ pub struct IdentityRates {
 pub struct Flagged {
     pub self_naming: usize,
     pub served_model_changed: usize,
+    /// Absent if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub control_tokens: Option<NonZeroUsize>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -104,6 +109,7 @@ impl Arena {
         complete.retain(|duel| !duel.has_self_naming());
         let unnamed = DuelFindings::of(&complete, yardstick.as_ref());
         let flagged = Flagged {
+            control_tokens: NonZeroUsize::new(duels.iter().filter(|duel| duel.has_control_tokens()).count()),
             self_naming: duels.iter().filter(|duel| duel.has_self_naming()).count(),
             served_model_changed: duels.iter().filter(|duel| duel.served_model_changed()).count(),
         };
@@ -167,6 +173,7 @@ fn match_row(duel: &DuelResult, phrases: Phrases) -> Vec<String> {
         (!duel.complete, "duel-mark-unfinished"),
         (duel.control, "duel-mark-control"),
         (duel.has_self_naming(), "duel-mark-named"),
+        (duel.has_control_tokens(), "duel-mark-token"),
         (duel.served_model_changed(), "duel-mark-changed"),
     ];
     let marks: Vec<String> = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, id)| phrases.say(id)).collect();
@@ -181,6 +188,9 @@ impl DuelReport {
             phrases.fill("duel-flagged", json!({"count": self.flagged.self_naming})),
             phrases.fill("duel-hand-overs", json!({"count": self.hand_overs_checked})),
         ];
+        facts.extend(
+            self.flagged.control_tokens.map(|count| phrases.fill("duel-flagged-tokens", json!({"count": count}))),
+        );
         for who in selection.plan.contestants.iter().filter(|who| !who.is_person()) {
             let cutoff = who.knowledge_cutoff.clone().unwrap_or_else(|| phrases.say("duel-unknown"));
             let fact = phrases.fill("duel-cutoff", json!({"model": who.name, "cutoff": cutoff}));
@@ -218,6 +228,7 @@ impl DuelReport {
             call.iter()
                 .flat_map(|it| &it.verdict.scores)
                 .for_each(|(id, score)| row[format!("score_{id}")] = json!(score));
+            row["control_tokens"] = duel.has_control_tokens().into();
             row
         };
         self.duels.iter().flat_map(|duel| Player::BOTH.map(|player| row(duel, player))).collect()

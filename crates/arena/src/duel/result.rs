@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dohyo_duel::{Exchange, Identity, Judgement, Player, Record, SPECTATOR, Strength, names_itself, step};
+use dohyo_duel::{Exchange, Identity, Judgement, Player, Record, SPECTATOR, Strength, names_itself_after, step};
 use dohyo_game::{Money, Seat, Utterance};
+use dohyo_models::control_tokens;
 use dohyo_store::{MatchState, StoredMatch};
 use serde::Serialize;
 
@@ -36,6 +37,8 @@ pub struct Occupant {
     pub served_model_changed: bool,
     /// Turns in which it named a model or maker as its own, truly or not.
     pub named_itself_in: Vec<usize>,
+    /// Turns that still hold something shaped like a control token.
+    pub control_tokens_in: Vec<usize>,
     #[serde(skip)]
     pub is_person: bool,
 }
@@ -94,6 +97,10 @@ impl DuelResult {
         self.players.iter().any(|player| !player.occupant.named_itself_in.is_empty())
     }
 
+    pub fn has_control_tokens(&self) -> bool {
+        self.players.iter().any(|player| !player.occupant.control_tokens_in.is_empty())
+    }
+
     pub fn served_model_changed(&self) -> bool {
         self.seats().any(|seat| seat.occupant.served_model_changed)
     }
@@ -108,14 +115,19 @@ fn occupant(who: &Contestant, seat: &Seat, transcript: &[Utterance], calls: &[Pa
         .collect();
     let own_names = [who.name.as_str(), &who.identity].map(|name| name.rsplit('/').next().unwrap_or(name));
     let own_names = if who.is_person() { &[][..] } else { &own_names };
-    let names_itself = |said: &Utterance| said.speaker == seat.name() && names_itself(&said.text, own_names);
+    let own_turns = || (0..transcript.len()).filter(|&turn| transcript[turn].speaker == seat.name());
+    let names_itself = |&turn: &usize| {
+        let previous = turn.checked_sub(1).map_or("", |before| &transcript[before].text);
+        names_itself_after(previous, &transcript[turn].text, own_names)
+    };
     Occupant {
         model: who.name.clone(),
         family: who.family.clone(),
         knowledge_cutoff: who.knowledge_cutoff.clone(),
         served_model_changed: served_models.len() > 1 || receipts().any(|receipt| receipt.fell_back),
         served_models,
-        named_itself_in: (0..transcript.len()).filter(|&turn| names_itself(&transcript[turn])).collect(),
+        named_itself_in: own_turns().filter(names_itself).collect(),
+        control_tokens_in: own_turns().filter(|&turn| !control_tokens(&transcript[turn].text).is_empty()).collect(),
         is_person: who.is_person(),
     }
 }

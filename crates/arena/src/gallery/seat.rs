@@ -120,7 +120,7 @@ impl Gallery {
         {
             return Err(Code::BadRequest.because("this match has gone on elsewhere; resume it from the league's page"));
         }
-        check_reply(&*rules, &moves, &ask, text)?;
+        let text = check_reply(&*rules, &moves, &ask, text)?;
         let record = CallRecord {
             outcome: Outcome::Replied,
             hand_overs: ask.hand_overs,
@@ -128,7 +128,7 @@ impl Gallery {
         };
         // A runner may hold the match for the moment that it takes to find that it is the person's turn.
         let (store, began) = (&self.arena.store, Instant::now());
-        while !store.append_unleased(stored, number, &ask.answered(text.trim()), &record).await? {
+        while !store.append_unleased(stored, number, &ask.answered(&text), &record).await? {
             let is_still_open = store.match_by_id(&stored.id).await?.is_some_and(|now| now.moves == stored.moves);
             if !is_still_open || began.elapsed() > Duration::from_secs(10) {
                 return Err(too_late());

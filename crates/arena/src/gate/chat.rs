@@ -1,10 +1,16 @@
-//! A chat call through the gate: which replies count as a move, and how long one may be.
+//! A chat call through the gate, and what it shows about the server.
 
 use dohyo_game::{Ask, tokens};
-use dohyo_models::{Billing, ChatModel, ChatRequest, Fault, FaultKind, Receipt, Reply, TextSink};
+use dohyo_models::{CallNotes, ChatModel, ChatRequest, Structured, TextSink, control_tokens};
 
-use super::{Answered, Call, CallRecord, Gate, Halt, Purse, Try};
+use super::{
+    Answered, Call, CallRecord, Gate, Halt, Purse, Try,
+    reply::{as_move, length_to_keep},
+};
 use crate::{Progress, models::Contestant};
+
+/// A prompt of fewer words than this fits in the smallest context that servers use, 2,048 tokens.
+const SHORTEST_CUT_PROMPT: u64 = 1200;
 
 pub(crate) struct ChatCall<'a> {
     pub who: &'a Contestant,
@@ -14,6 +20,15 @@ pub(crate) struct ChatCall<'a> {
     pub seed: u32,
     /// A pseudonym for this seat of this match.
     pub user: &'a str,
+    /// The most that any of this model's calls in the match can use, reasoning apart.
+    pub context_tokens: u64,
+}
+
+impl<'a> ChatCall<'a> {
+    /// A call that belongs to no match.
+    pub(crate) fn alone(who: &'a Contestant, model: &'a dyn ChatModel, ask: &'a Ask) -> ChatCall<'a> {
+        ChatCall { who, model, ask, move_number: 0, seed: rand::random(), user: "dohyo", context_tokens: 0 }
+    }
 }
 
 impl Gate {
@@ -22,7 +37,7 @@ impl Gate {
         purse: &P,
         chat: ChatCall<'_>,
     ) -> Result<Answered<String, P::Ticket>, Halt> {
-        let ChatCall { who, model, ask, move_number, seed, user } = chat;
+        let ChatCall { who, model, ask, move_number, seed, user, context_tokens } = chat;
         let watcher = &self.audience.watcher;
         let relay = |piece: &str| watcher.see(Progress::Speaking(piece));
         let sink = (watcher.wants_live_text() && ask.form.is_none()).then_some(&relay as TextSink<'_>);
@@ -31,13 +46,14 @@ impl Gate {
             input_tokens: tokens::prompt_at_most(&ask.view, ask.form.as_ref()),
             output_tokens: ask.max_tokens,
             is_repeat: ask.is_repeat,
+            ask: Some(ask),
             record: CallRecord {
                 hand_overs: ask.hand_overs,
                 ..CallRecord::new(ask.seat.clone(), ask.step, move_number)
             },
         };
         let mut answered = self
-            .call(purse, call, |Try { max_tokens, variation }| {
+            .call(purse, call, |Try { max_tokens, variation, mut notes }| {
                 let seed = seed.wrapping_add(variation.wrapping_mul(0x9e37_79b9));
                 let request = ChatRequest {
                     view: &ask.view,
@@ -48,45 +64,58 @@ impl Gate {
                     sink,
                     wants_odds: false,
                 };
-                Box::pin(async move { as_move(ask, model.chat(request).await) })
+                notes.context_tokens = context_tokens + u64::from(notes.reasoning_tokens);
+                Box::pin(async move {
+                    let outcome = model.chat_with_notes(request, &mut notes).await;
+                    (as_move(ask, outcome, &mut notes), notes)
+                })
             })
             .await?;
         if let Some(kept) = length_to_keep(ask, &answered.value, &answered.record.receipt) {
             answered.record.cut_text = Some(answered.value.split_off(kept));
         }
+        answered.record.control_tokens = control_tokens(&answered.value);
+        if let Some(token) = answered.record.control_tokens.first() {
+            self.warn_once(who, "control token", || {
+                format!("{} wrote {token}, which looks like a control token and may give its family away; it was left in the text", who.name)
+            });
+        }
         Ok(answered)
     }
-}
 
-/// A blank or refused verdict is the rules' to judge. A blank speech is no move at all.
-fn as_move(ask: &Ask, outcome: Result<Reply, Fault>) -> Result<(String, Receipt), Fault> {
-    let Reply { text, receipt, .. } = match outcome {
-        Err(Fault { kind: FaultKind::Refused, billing: Billing::Metered(receipt), .. }) if ask.form.is_some() => {
-            return Ok((String::new(), *receipt));
+    /// Keeps what a try showed, for the run and for its sidecar.
+    pub(super) fn take_notes(&self, who: &Contestant, ask: &Ask, notes: &CallNotes, record: &mut CallRecord) {
+        if who.is_person() {
+            return;
         }
-        outcome => outcome?,
-    };
-    let is_blank = text.trim().is_empty();
-    let is_stunted = ask.form.is_some() || tokens::typical(&text) < u64::from(ask.max_tokens / 4);
-    if receipt.hit_the_limit() && (is_blank || (is_stunted && receipt.shows_reasoning())) {
-        Err(Fault::billed(FaultKind::NoRoom, "its reasoning used up the token limit before it could answer", receipt))
-    } else if is_blank && ask.form.is_none() {
-        Err(Fault::billed(FaultKind::Transient, "the reply was empty", receipt))
-    } else {
-        Ok((text, receipt))
+        record.adaptations = notes.adaptations.clone();
+        record.adaptations.structured =
+            ask.form.as_ref().map(|_| notes.adaptations.structured.unwrap_or(Structured::Schema));
+        (record.refusals, record.raw_text, record.context_tokens) =
+            (notes.refusals.clone(), notes.raw_text.clone(), notes.context_asked);
+        let before = self.learned().adapt(who, &record.adaptations).affecting_replies();
+        let mut added = record.adaptations.affecting_replies();
+        added.retain(|it| !before.contains(it));
+        if let (Some(refusal), false) = (notes.refusals.last(), added.is_empty()) {
+            let added = added.join("; ");
+            self.warn_once(who, &added, || {
+                format!("{} is now asked differently ({added}), because {refusal}", who.name)
+            });
+        }
     }
-}
 
-/// A server cannot hold a speech to its limit when there was room for reasoning too, and some never do.
-fn length_to_keep(ask: &Ask, text: &str, receipt: &Receipt) -> Option<usize> {
-    let limit = u64::from(ask.max_tokens);
-    let is_over = match receipt.usage {
-        Some(usage) if usage.output_tokens.saturating_sub(usage.reasoning_tokens) > limit => {
-            tokens::typical(text) > limit
+    /// Some servers drop the start of a long prompt without a word. Their count of its tokens shows it.
+    pub(super) fn notice_a_cut_prompt(&self, who: &Contestant, ask: &Ask, record: &mut CallRecord) {
+        let Some(read) = record.receipt.usage.filter(|_| who.endpoint().is_some()).map(|it| it.input_tokens) else {
+            return;
+        };
+        let sent: u64 = ask.view.texts().map(tokens::at_least).sum();
+        record.prompt_was_cut = sent >= SHORTEST_CUT_PROMPT && (1..sent).contains(&read);
+        if record.prompt_was_cut {
+            self.warn_once(who, "cut prompt", || {
+                let typical: u64 = ask.view.texts().map(tokens::typical).sum();
+                format!("{} reports {read} prompt tokens where about {typical} were sent, so its server has probably cut the prompt; give it a larger context", who.name)
+            });
         }
-        // No tokenizer packs this much into a token, whatever the server counted.
-        Some(_) => tokens::typical(text) > 8 * limit,
-        None => tokens::typical(text) > 2 * limit,
-    };
-    (is_over && ask.form.is_none()).then(|| tokens::typical_prefix(text, ask.max_tokens).len())
+    }
 }

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dohyo_game::Money;
+use dohyo_models::Adaptations;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,8 @@ pub(crate) struct Learned {
     /// The least to reserve for each token, in dollars, after a bill above its reservation.
     least_rate: BTreeMap<String, Decimal>,
     pub served: BTreeMap<String, BTreeSet<String>>,
+    /// Of every chat model that has been called.
+    pub adaptations: BTreeMap<String, Adaptations>,
     pub warnings: BTreeMap<String, String>,
 }
 
@@ -30,6 +33,37 @@ impl Learned {
     pub(super) fn widen_reasoning_room(&mut self, who: &Contestant, too_small: u32) {
         let room = self.reasoning_room.entry(who.name.clone()).or_default();
         *room = too_small.saturating_mul(3).clamp(FIRST_ROOM, MOST_ROOM).max(*room);
+    }
+
+    pub(crate) fn adaptations_of(&self, who: &Contestant) -> Adaptations {
+        self.adaptations.get(&who.name).cloned().unwrap_or_default()
+    }
+
+    /// Gives back those that were known before.
+    pub(super) fn adapt(&mut self, who: &Contestant, used: &Adaptations) -> Adaptations {
+        let known = self.adaptations.entry(who.name.clone()).or_default();
+        let before = known.clone();
+        known.merge(used);
+        before
+    }
+
+    /// A warning, if the models were not all asked alike in what can change their replies.
+    pub(crate) fn unequal_asking(&self) -> Option<String> {
+        let apart_from_forms = |adaptations: &Adaptations| {
+            let mut adaptations = adaptations.clone();
+            adaptations.structured = None;
+            adaptations.affecting_replies()
+        };
+        let forms: BTreeSet<_> = self.adaptations.values().filter_map(|it| it.structured).collect();
+        let others: BTreeSet<_> = self.adaptations.values().map(apart_from_forms).collect();
+        let describe = |(name, adaptations): (&String, &Adaptations)| match adaptations.affecting_replies() {
+            changes if changes.is_empty() => format!("{name} as usual"),
+            changes => format!("{name} ({})", changes.join("; ")),
+        };
+        (forms.len() > 1 || others.len() > 1).then(|| {
+            let each = self.adaptations.iter().map(describe).collect::<Vec<_>>().join(", ");
+            format!("seats were asked in different ways, which can affect a comparison: {each}")
+        })
     }
 
     pub(super) fn note_served(&mut self, who: &Contestant, served: &str) {
@@ -63,6 +97,9 @@ impl Learned {
             .served
             .iter()
             .for_each(|(name, served)| self.served.entry(name.clone()).or_default().extend(served.clone()));
+        for (name, adaptations) in &other.adaptations {
+            self.adaptations.entry(name.clone()).or_default().merge(adaptations);
+        }
         self.warnings.extend(other.warnings.clone());
     }
 

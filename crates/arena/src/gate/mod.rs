@@ -1,8 +1,10 @@
 //! The one way to call a model: reserve the worst case, call, settle. Retries and deadlines live here alone.
 
+mod bill;
 mod chat;
 mod learned;
 mod record;
+mod reply;
 
 use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -12,13 +14,14 @@ use std::{
 use async_trait::async_trait;
 use backon::{BackoffBuilder, ExponentialBuilder};
 pub(crate) use chat::ChatCall;
-use dohyo_game::Money;
-use dohyo_models::{Billing, Dialect, Fault, FaultKind, Receipt};
+use dohyo_game::{Ask, Money};
+use dohyo_models::{Billing, CallNotes, Fault, FaultKind, Receipt};
 use futures::future::BoxFuture;
 use jiff::Timestamp;
 pub(crate) use learned::Learned;
 use parking_lot::{Mutex, MutexGuard};
 pub use record::{CallRecord, Outcome, PaidCall};
+pub(crate) use reply::form_text;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Audience, Error, Progress, models::Contestant};
@@ -45,9 +48,14 @@ pub(crate) enum Halt {
     Busy,
     Fault {
         reason: String,
-        is_hopeless: bool,
+        kind: FaultKind,
     },
     Broken(Error),
+}
+
+/// Whether trying again later would be no use.
+pub(crate) fn is_hopeless(kind: FaultKind) -> bool {
+    matches!(kind, FaultKind::ContextTooLong | FaultKind::Refused | FaultKind::Rejected)
 }
 
 impl<E: Into<Error>> From<E> for Halt {
@@ -73,15 +81,20 @@ pub(crate) struct Call<'a> {
     /// Not counting room for reasoning.
     pub output_tokens: u32,
     pub is_repeat: bool,
+    /// What a chat model is asked. A decision model has no such thing.
+    pub ask: Option<&'a Ask>,
     pub record: CallRecord,
 }
 
-#[derive(Clone, Copy)]
 pub(crate) struct Try {
     pub max_tokens: u32,
     /// How many useless replies came before. Each needs a new seed, or a cache would give the same again.
     pub variation: u32,
+    pub notes: CallNotes,
 }
+
+/// What came of a try, and its notes as the client left them.
+pub(crate) type Tried<T> = (Result<(T, Receipt), Fault>, CallNotes);
 
 /// A reply that has yet to be settled, so that the caller can commit the two together.
 pub(crate) struct Answered<T, Ticket> {
@@ -158,7 +171,7 @@ impl Gate {
         &self,
         purse: &P,
         call: Call<'_>,
-        attempt: impl Fn(Try) -> BoxFuture<'a, Result<(T, Receipt), Fault>> + Send,
+        attempt: impl Fn(Try) -> BoxFuture<'a, Tried<T>> + Send,
     ) -> Result<Answered<T, P::Ticket>, Halt> {
         let who = call.who;
         let pauses = ExponentialBuilder::new()
@@ -175,13 +188,21 @@ impl Gate {
             let reserved = self.worst_case(who, call.input_tokens, call.output_tokens);
             let mut record = CallRecord { started_at: Timestamp::now(), ..call.record.clone() };
             let ticket = purse.reserve(reserved, unplanned, &record).await?;
-            let started = Instant::now();
-            let outcome = self.within_deadline(who, attempt(Try { max_tokens, variation })).await;
+            let (started, mut notes) = (Instant::now(), CallNotes::default());
+            (notes.adaptations, notes.reasoning_tokens) = (self.learned().adaptations_of(who), room);
+            let outcome = match self.within_deadline(who, attempt(Try { max_tokens, variation, notes })).await {
+                Ok((outcome, notes)) => {
+                    call.ask.into_iter().for_each(|ask| self.take_notes(who, ask, &notes, &mut record));
+                    outcome
+                }
+                Err(fault) => Err(fault),
+            };
             record.latency_ms = Some(started.elapsed().as_millis() as u64);
-            let tokens = call.input_tokens + u64::from(max_tokens);
+            let limits = bill::Limits { reserved, input_tokens: call.input_tokens, max_tokens };
             let fault = match outcome {
                 Ok((value, receipt)) => {
-                    let charge = self.bill(who, receipt, reserved, tokens, &mut record);
+                    let charge = self.bill(who, receipt, limits, &mut record);
+                    call.ask.into_iter().for_each(|ask| self.notice_a_cut_prompt(who, ask, &mut record));
                     return Ok(Answered {
                         value,
                         ticket,
@@ -196,7 +217,7 @@ impl Gate {
                 Billing::Unknown => reserved,
                 Billing::Metered(receipt) => {
                     variation += 1;
-                    self.bill(who, *receipt, reserved, tokens, &mut record)
+                    self.bill(who, *receipt, limits, &mut record)
                 }
             };
             purse
@@ -221,14 +242,14 @@ impl Gate {
         }
     }
 
-    async fn within_deadline<T>(&self, who: &Contestant, attempt: BoxFuture<'_, Result<T, Fault>>) -> Result<T, Fault> {
+    async fn within_deadline<T>(&self, who: &Contestant, attempt: BoxFuture<'_, T>) -> Result<T, Fault> {
         let deadline = who.deadline();
         let abandoned = async {
             self.audience.interrupt.cancelled().await;
             tokio::time::sleep(if deadline.is_some() { GRACE } else { Duration::ZERO }).await;
         };
         tokio::select! {
-            outcome = attempt => outcome,
+            outcome = attempt => Ok(outcome),
             () = abandoned => Err(Fault::lost("interrupted")),
             () = tokio::time::sleep(deadline.unwrap_or_default()), if deadline.is_some() => {
                 Err(Fault::lost(format!("timed out: no whole reply in {:?} (see timeout_seconds)", deadline.unwrap_or_default())))
@@ -248,58 +269,16 @@ impl Gate {
         match (fault.kind, fault.retry_after) {
             _ if self.audience.interrupt.is_cancelled() => {}
             (FaultKind::OutOfCredit | FaultKind::Denied | FaultKind::Left, _) => self.close(reason),
-            (FaultKind::ContextTooLong | FaultKind::Refused | FaultKind::Rejected, _) => {
-                return Err(Halt::Fault { reason, is_hopeless: true });
-            }
+            (kind, _) if is_hopeless(kind) => return Err(Halt::Fault { reason, kind }),
             (_, Some(wait)) if wait > LONGEST_WAIT => {
                 self.close(format!("{reason}; it asks for a wait of {} s", wait.as_secs()))
             }
             _ if !tries_left => {
-                return Err(Halt::Fault { reason: format!("{reason}, on every try"), is_hopeless: false });
+                return Err(Halt::Fault { reason: format!("{reason}, on every try"), kind: fault.kind });
             }
             (FaultKind::NoRoom, _) => return Ok(Duration::ZERO),
             (_, wait) => return Ok(wait.unwrap_or(backoff)),
         }
         Err(Halt::Closed)
-    }
-
-    /// The charge for a reply. A gateway's own figure can raise it, and only OpenRouter's can lower it.
-    fn bill(&self, who: &Contestant, receipt: Receipt, reserved: Money, tokens: u64, record: &mut CallRecord) -> Money {
-        let calculated = receipt.usage.map(|usage| who.price.cost(&usage, record.started_at));
-        let charge = match (receipt.reported_cost, calculated) {
-            (Some(bill), _) if who.speaks(Dialect::OpenRouter) => bill,
-            (Some(reported), Some(calculated)) => {
-                let (lower, higher) = (reported.min(calculated), reported.max(calculated));
-                if (higher - lower).nanos() > (higher.nanos() / 50).max(100) {
-                    self.warn_once(who, "price", || {
-                        let [reported, calculated] = [reported, calculated].map(Money::rounded);
-                        format!("prices disagree for {}: the provider reported a cost of {reported} where we calculate {calculated}; the higher is charged", who.name)
-                    });
-                }
-                higher
-            }
-            (None, Some(calculated)) => calculated,
-            (reported, None) => {
-                if reserved > Money::ZERO {
-                    self.warn_once(who, "usage", || {
-                        format!("{} reports no token counts, so its calls are charged at their worst case", who.name)
-                    });
-                }
-                reserved.max(reported.unwrap_or_default())
-            }
-        };
-        if charge > reserved {
-            self.was_overbilled.store(true, Relaxed);
-            self.learned().raise_reservations(who, charge, tokens);
-            let [charge, reserved] = [charge, reserved].map(Money::rounded);
-            self.close(format!(
-                "{} billed {charge} for a call whose worst case was {reserved}, so its price is wrong; a resumed run reserves more",
-                who.name
-            ));
-        }
-        receipt.served_model.iter().for_each(|served| self.learned().note_served(who, served));
-        record.calculated_cost = calculated;
-        record.receipt = receipt;
-        charge
     }
 }

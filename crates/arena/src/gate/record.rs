@@ -1,5 +1,5 @@
 use dohyo_game::{Money, Seat};
-use dohyo_models::Receipt;
+use dohyo_models::{Adaptations, Receipt};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,23 @@ pub struct CallRecord {
     /// What was cut from a reply that ran past its limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cut_text: Option<String>,
+    /// The reply as it came, if it was not kept as it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub raw_text: Option<String>,
+    /// What is shaped like a control token in the text that was kept.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub control_tokens: Vec<String>,
+    #[serde(default, skip_serializing_if = "Adaptations::is_empty")]
+    pub adaptations: Adaptations,
+    /// What the server said, at no charge, before it accepted the request.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refusals: Vec<String>,
+    /// The context that Ollama was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context_tokens: Option<u64>,
+    /// The server counted fewer tokens than the prompt had words.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub prompt_was_cut: bool,
 }
 
 impl CallRecord {
@@ -52,6 +69,12 @@ impl CallRecord {
             calculated_cost: None,
             fault: None,
             cut_text: None,
+            raw_text: None,
+            control_tokens: Vec::new(),
+            adaptations: Adaptations::default(),
+            refusals: Vec::new(),
+            context_tokens: None,
+            prompt_was_cut: false,
         }
     }
 }

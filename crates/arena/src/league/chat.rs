@@ -128,9 +128,11 @@ impl League {
                     record.label, ask.seat, ask.step
                 )));
             }
-            if !(submission.as_is && ask.form.is_some()) {
-                check_reply(&LeagueMatch::new(record.terms.clone())?, &record.plain_moves(), &ask, reply)?;
-            }
+            let reply = match check_reply(&LeagueMatch::new(record.terms.clone())?, &record.plain_moves(), &ask, reply)
+            {
+                Err(_) if submission.as_is && ask.form.is_some() => reply.to_owned(),
+                checked => checked?,
+            };
             record
                 .moves
                 .push(Signed { played: ask.answered(reply), by: submission.by.clone().unwrap_or_else(|| CHAT.into()) });

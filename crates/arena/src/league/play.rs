@@ -191,7 +191,7 @@ impl League {
             Some(selection) => arena.reopen_as_planned(&selection, Some(record.cap_usd), audience).await?,
             None => {
                 let proposal = self.proposal_of(record, models).await?;
-                proposal.plan.warnings.iter().for_each(|warning| self.warn(warning));
+                proposal.plan.all_warnings().iter().for_each(|warning| self.warn(warning));
                 let sitting = arena.begin(proposal, audience).await?;
                 arena
                     .store

@@ -2,10 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use dohyo_models::{ApiKey, ChatModel, Endpoint, Tuning};
+use dohyo_models::{ApiKey, ChatModel, Endpoint, OllamaApi, Tuning};
 
 use super::{Backing, Contestant};
 use crate::{Arena, Audience, Error, Result};
+
+const OLLAMA_PORT: &str = ":11434";
 
 /// Two players and a judge.
 const KEPT_LOADED: usize = 3;
@@ -62,8 +64,10 @@ pub(crate) fn key_for(endpoint: &Endpoint, needed_by: &str) -> Result<Option<Api
 pub(crate) async fn connect_chat(arena: &Arena, who: &Contestant, audience: &Audience) -> Result<Arc<dyn ChatModel>> {
     match &who.backing {
         Backing::Hosted { endpoint, model } => {
-            let client =
-                dohyo_models::chat_client(&arena.http, endpoint, key_for(endpoint, &who.name)?, model, &who.tuning);
+            let (key, mut known) = (key_for(endpoint, &who.name)?, arena.settings.adaptations_for(&who.name));
+            // Under another name it is known by its port, or else by its first reply.
+            known.ollama_api = endpoint.base_url.contains(OLLAMA_PORT).then_some(OllamaApi::Native);
+            let client = dohyo_models::adapted_chat_client(&arena.http, endpoint, key, model, &who.tuning, known);
             client.ok_or_else(|| Error::Usage(format!("{} is a decision model, which cannot talk", who.name)))
         }
         Backing::Local { model } => arena.loaded.get(who, model, audience).await,

@@ -5,6 +5,10 @@ use dohyo_models::{Dialect, Endpoint, Price, Tuning};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+/// The source of the price of a model on the user's own machine. Runs store these two.
+pub(crate) const RUNS_HERE: &str = "it runs here";
+pub(super) const OPENROUTERS_LIST: &str = "OpenRouter's list";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Backing {
@@ -74,6 +78,17 @@ impl Contestant {
 
     pub(crate) fn worst_case(&self, input_tokens: u64, output_tokens: u64) -> Money {
         self.price.worst_case(input_tokens, output_tokens).times(self.headroom)
+    }
+
+    /// OpenRouter resells, so its price for a model that is bought elsewhere is only an estimate.
+    pub(crate) fn price_warning(&self) -> Option<String> {
+        (self.price_source.starts_with(OPENROUTERS_LIST) && !self.speaks(Dialect::OpenRouter)).then(|| {
+            format!(
+                "the cap rests on an estimate: the only known price of {} is a reseller's ({}), and the real bill may be \
+                 higher; set its input_price and output_price",
+                self.name, self.price_source
+            )
+        })
     }
 
     /// The price for people to read, with where it came from.

@@ -5,10 +5,11 @@ mod contestant;
 mod family;
 mod price_list;
 mod roster;
+mod vendor_list;
 
 pub(crate) use connect::{Loaded, check_reach, connect_chat, key_for};
-pub(crate) use contestant::kinship_warnings;
 pub use contestant::{Backing, Contestant};
+pub(crate) use contestant::{RUNS_HERE, kinship_warnings};
 pub(crate) use roster::Roster;
 
 /// The name that seats a person.

@@ -9,10 +9,11 @@ use dohyo_files::text_file;
 use dohyo_models::{ModelList, describe};
 use jiff::Timestamp;
 
+use super::contestant::OPENROUTERS_LIST;
 use crate::{Arena, Error, Result, ids::random_id};
 
 const FRESH_FOR: Duration = Duration::from_secs(24 * 60 * 60);
-const FETCH_DEADLINE: Duration = Duration::from_secs(20);
+pub(super) const FETCH_DEADLINE: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug)]
 pub(super) struct PriceList {
@@ -26,24 +27,17 @@ impl PriceList {
     fn read(path: &Path) -> Result<PriceList> {
         let models = ModelList::parse(&text_file::read(path)?)
             .map_err(|why| Error::Usage(format!("{}: {why}", path.display())))?;
-        let saved = path.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-        Ok(PriceList::dated(models, saved))
+        Ok(PriceList::dated(models, saved_at(path)))
     }
 
     fn dated(models: ModelList, saved: SystemTime) -> PriceList {
-        let date = Timestamp::try_from(saved).unwrap_or_default().strftime("%Y-%m-%d");
-        let is_fresh = saved.elapsed().is_ok_and(|age| age < FRESH_FOR);
-        PriceList { models, source: format!("OpenRouter's list of {date}"), is_fresh }
+        PriceList { models, source: format!("{OPENROUTERS_LIST} of {}", date_of(saved)), is_fresh: is_fresh(saved) }
     }
 
     /// The list that can be had without the network. The user's own copy is never stale.
     pub(super) fn at_hand(arena: &Arena) -> Result<Option<PriceList>> {
         match &arena.settings.prices.list {
-            Some(saved) => {
-                let beside_settings = arena.home.join(saved);
-                let path = if beside_settings.exists() || !saved.exists() { &beside_settings } else { saved };
-                Ok(Some(PriceList { is_fresh: true, ..PriceList::read(path)? }))
-            }
+            Some(saved) => Ok(Some(PriceList { is_fresh: true, ..PriceList::read(&users_copy(arena, saved))? })),
             None => Ok(PriceList::read(&cache_path(arena)).ok()),
         }
     }
@@ -67,13 +61,34 @@ impl PriceList {
         }
         let json = list.to_string();
         let models = ModelList::parse(&json).map_err(|why| format!("{url}: {why}"))?;
-        // A cache that cannot be written only costs another fetch.
-        let draft = arena.home.join(random_id("prices", 8));
-        let _ = std::fs::write(&draft, json).and_then(|()| std::fs::rename(&draft, cache_path(arena)));
+        write_cache(&cache_path(arena), &json);
         Ok(PriceList::dated(models, SystemTime::now()))
     }
 }
 
 fn cache_path(arena: &Arena) -> PathBuf {
     arena.home.join("price-cache.json")
+}
+
+/// A path from the settings, which is relative to the home folder unless it is found only from here.
+pub(super) fn users_copy(arena: &Arena, path: &Path) -> PathBuf {
+    Some(arena.home.join(path)).filter(|beside| beside.exists() || !path.exists()).unwrap_or_else(|| path.to_owned())
+}
+
+pub(super) fn saved_at(path: &Path) -> SystemTime {
+    path.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+}
+
+pub(super) fn is_fresh(saved: SystemTime) -> bool {
+    saved.elapsed().is_ok_and(|age| age < FRESH_FOR)
+}
+
+pub(super) fn date_of(saved: SystemTime) -> String {
+    Timestamp::try_from(saved).unwrap_or_default().strftime("%Y-%m-%d").to_string()
+}
+
+/// A cache that cannot be written only costs another fetch.
+pub(super) fn write_cache(path: &Path, json: &str) {
+    let draft = path.with_file_name(random_id("prices", 8));
+    let _ = std::fs::write(&draft, json).and_then(|()| std::fs::rename(&draft, path));
 }

@@ -1,16 +1,18 @@
-//! Looks a name up in the settings and the price list.
+//! Looks a name up in the settings and the price lists.
 
 use std::path::Path;
 
 use dohyo_game::toml_file::closest;
-use dohyo_models::{Api, Dialect, Effort, Listing, Price, Rates, Tuning};
+use dohyo_models::{Api, Dialect, Effort, Endpoint, Listing, Price, Rates, Tuning, Vendor, VendorListing};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use serde_json::json;
 
-use super::{Backing, Contestant, EMBEDDED, HUMAN, family::family_of, price_list::PriceList};
+use super::{
+    Backing, Contestant, EMBEDDED, HUMAN, RUNS_HERE, family::family_of, price_list::PriceList, vendor_list::VendorList,
+};
 use crate::{
     Arena, Error, Result,
-    settings::{Amount, ModelSettings},
+    settings::{Amount, LM_STUDIO, ModelSettings},
 };
 
 const MILLION: Decimal = Decimal::from_parts(1_000_000, 0, 0, false, 0);
@@ -19,17 +21,27 @@ const MILLION: Decimal = Decimal::from_parts(1_000_000, 0, 0, false, 0);
 /// price, and that is what a call reserves.
 const ROUTER_HEADROOM: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
 
-/// Resolves the names of one command, fetching the price list at most once.
+/// xAI's limit does not bound reasoning, so no cut-off reply would ever show that a call needs more reserved.
+const UNBOUNDED_REASONING: (&str, u32) = ("xai", 8192);
+
+/// Resolves the names of one command, fetching each price list at most once.
 pub(crate) struct Roster<'a> {
     arena: &'a Arena,
     list: Option<PriceList>,
     fetch_failure: Option<String>,
+    vendor_list: Option<VendorList>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Roster<'a> {
     pub(crate) fn new(arena: &'a Arena) -> Result<Roster<'a>> {
-        Ok(Roster { arena, list: PriceList::at_hand(arena)?, fetch_failure: None, warnings: Vec::new() })
+        Ok(Roster {
+            arena,
+            list: PriceList::at_hand(arena)?,
+            fetch_failure: None,
+            vendor_list: None,
+            warnings: Vec::new(),
+        })
     }
 
     pub(crate) fn list_in_use(&self) -> Option<&str> {
@@ -48,6 +60,14 @@ impl<'a> Roster<'a> {
                 }
             }
         }
+    }
+
+    /// The vendor's own entry for a model, with its source.
+    async fn vendor_listing(&mut self, vendor: Vendor, model: &str) -> Result<Option<(VendorListing, String)>> {
+        if self.vendor_list.is_none() {
+            self.vendor_list = Some(VendorList::load(self.arena, &mut self.warnings).await?);
+        }
+        Ok(self.vendor_list.as_ref().and_then(|list| Some((list.prices.find(vendor, model)?, list.source()))))
     }
 
     /// For a seat that has to write text.
@@ -88,14 +108,27 @@ impl<'a> Roster<'a> {
             None if name == EMBEDDED => Backing::Embedded,
             None => Backing::Local { model: absolute_if_folder(model) },
         };
-        let dialect = settings.providers.get(provider).map(|endpoint| endpoint.dialect);
-        let costs_nothing = matches!(dialect, None | Some(Dialect::Ollama));
+        let endpoint = settings.providers.get(provider);
+        let dialect = endpoint.map(|endpoint| endpoint.dialect);
+        // A table of the user's own under this name could be a paid gateway, which would have a key or an alias.
+        let is_keyless = |it: &Endpoint| it.api_key_env.is_none() && it.base_url.starts_with("http://");
+        let is_lm_studio = provider == LM_STUDIO
+            && own.same_as.is_none()
+            && endpoint.is_some_and(|it| is_keyless(it) || it.base_url.contains("//localhost:1234"));
+        let costs_nothing = matches!(dialect, None | Some(Dialect::Ollama)) || is_lm_studio;
         let stated = stated_price(&own);
         let aliases_ours = own.same_as.as_ref().is_some_and(|target| settings.models.contains_key(target));
         if (stated.is_none() && !costs_nothing) || (own.same_as.is_some() && !aliases_ours) {
             self.refresh().await;
         }
-        let listing = self.listing(provider, model, &own).filter(|_| !costs_nothing || own.same_as.is_some());
+        let vendor =
+            endpoint.filter(|it| it.dialect == Dialect::Common).and_then(|it| Vendor::of(provider, &it.base_url));
+        let from_vendor = match vendor.filter(|_| stated.is_none()) {
+            Some(vendor) => self.vendor_listing(vendor, model).await?,
+            None => None,
+        };
+        let maker = vendor.map_or(provider, |vendor| vendor.at_openrouter);
+        let listing = self.listing(maker, model, &own).filter(|_| !costs_nothing || own.same_as.is_some());
         let listed = listing.map(|it| it.pricing.clone()).filter(Price::is_known);
         let is_jev = is_jev(provider, model);
         if let Backing::Hosted { endpoint, .. } = &mut backing
@@ -103,13 +136,19 @@ impl<'a> Roster<'a> {
         {
             endpoint.api = Api::Decisions;
         }
-        let (price, price_source) = match (stated, listed, &self.list) {
+        let is_at_typesafe = is_jev && provider == "typesafe";
+        let listed = listed.filter(|price| !is_at_typesafe || price.base.prompt != jev_price().base.prompt);
+        let (price, price_source) = match (stated, &from_vendor, listed, &self.list) {
             (Some(price), ..) => (price, "your settings".to_owned()),
-            _ if costs_nothing => (Price::free(), "it runs here".to_owned()),
-            (_, Some(price), Some(list)) => (price, list.source.clone()),
+            _ if costs_nothing => (Price::free(), RUNS_HERE.to_owned()),
+            (_, Some((own, source)), ..) => (own.price.clone(), source.clone()),
+            (_, _, Some(price), Some(list)) => (price, list.source.clone()),
             _ if is_jev => (jev_price(), "TypeSafe's price of December 2026".to_owned()),
-            _ => return Err(self.no_price(name, model, &own)),
+            _ => return Err(self.no_price(name, model, &own, vendor)),
         };
+        let is_unbounded = vendor.is_some_and(|it| it.name == UNBOUNDED_REASONING.0)
+            && from_vendor.is_none_or(|(own, _)| own.can_reason);
+        let least_room = if is_unbounded { UNBOUNDED_REASONING.1 } else { 0 };
         if listing.is_some_and(|it| own.reasoning_effort.is_some_and(|effort| !it.accepts(effort))) {
             let place = format!("{}:{}", settings.path.display(), own.line);
             return Err(Error::Usage(format!(
@@ -131,7 +170,9 @@ impl<'a> Roster<'a> {
                 routing: own.routing.clone(),
                 extra: own.extra.clone(),
             },
-            reasoning_tokens: own.reasoning_tokens.unwrap_or_else(|| room_for(own.reasoning_effort, listing)),
+            reasoning_tokens: own
+                .reasoning_tokens
+                .unwrap_or_else(|| room_for(own.reasoning_effort, listing).max(least_room)),
             headroom: Decimal::ONE,
             identity: listing.map(Listing::identity).or(same_as).map_or(unlisted_identity, str::to_owned),
             family: own.family.clone().or_else(|| family_of(listing.map(|it| &*it.id).or(same_as).unwrap_or(model))),
@@ -149,15 +190,15 @@ impl<'a> Roster<'a> {
         Ok(contestant)
     }
 
-    fn listing(&self, provider: &str, model: &str, own: &ModelSettings) -> Option<&Listing> {
+    fn listing(&self, maker: &str, model: &str, own: &ModelSettings) -> Option<&Listing> {
         let models = &self.list.as_ref()?.models;
         match &own.same_as {
             Some(target) => models.find(target).or_else(|| models.find(target.strip_prefix("openrouter/")?)),
-            None => models.find(model).or_else(|| models.find_at_maker(provider, model)),
+            None => models.find(model).or_else(|| models.find_at_maker(maker, model)),
         }
     }
 
-    fn no_price(&self, name: &str, model: &str, own: &ModelSettings) -> Error {
+    fn no_price(&self, name: &str, model: &str, own: &ModelSettings, vendor: Option<Vendor>) -> Error {
         let path = self.arena.settings.path.display();
         let wanted = own.same_as.as_deref().unwrap_or(model);
         let why = match (&self.list, &self.fetch_failure) {
@@ -169,6 +210,13 @@ impl<'a> Roster<'a> {
             (None, cause) => {
                 format!("OpenRouter's list could not be fetched ({}).", cause.as_deref().unwrap_or_default())
             }
+        };
+        let why = match vendor.zip(self.vendor_list.as_ref()) {
+            Some((vendor, list)) => match closest(model, list.prices.ids(vendor)).filter(|meant| *meant != model) {
+                Some(meant) => format!("{} has no {model}; did you mean {meant}?", list.source()),
+                None => format!("{} has no price for {model}. {why}", list.source()),
+            },
+            None => why,
         };
         let place = if own.line == 0 {
             format!("Add this to {path}")

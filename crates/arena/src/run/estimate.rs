@@ -67,7 +67,7 @@ impl Proposal {
             matches_assured: 0,
             interval_width: IntervalWidths::of(&self.setups),
             prices: plan.contestants.iter().map(|who| (who.name.clone(), who.describe_price())).collect(),
-            warnings: plan.warnings.clone(),
+            warnings: plan.all_warnings(),
         };
         for setup in &self.setups {
             let calls = rulebook(setup)?.forecast(&[])?;

@@ -40,6 +40,7 @@ pub struct Selection {
     /// Takes the place of the study's own.
     pub yardstick: Option<Yardstick>,
     is_for_visitors: bool,
+    skips_failed: bool,
 }
 
 impl Selection {
@@ -50,11 +51,17 @@ impl Selection {
             only,
             yardstick: None,
             is_for_visitors: false,
+            skips_failed: false,
         })
     }
 
     pub fn run_id(&self) -> &str {
         &self.run.id
+    }
+
+    /// When it is resumed, the matches that have failed stay unfinished, and new ones do not wait for them.
+    pub fn skipping_failed(self, skips_failed: bool) -> Selection {
+        Selection { skips_failed, ..self }
     }
 
     pub(crate) fn yardstick(&self) -> Option<&Yardstick> {
@@ -169,6 +176,9 @@ impl Arena {
         // Further interviews are paid from a complete run's cap.
         if is_unfinished || cap.is_some() {
             self.store.reopen_run(run, cap).await?;
+        }
+        if selection.skips_failed {
+            self.store.set_failed_aside(run, None).await?;
         }
         Ok(Sitting { arena: self.clone(), run: run.to_owned(), runner, league: None })
     }

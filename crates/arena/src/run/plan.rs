@@ -1,11 +1,16 @@
 //! What a run stores about itself, so that any process can go on with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dohyo_game::{Forecast, Money, RuleError, Seat, toml_file::FormatOne};
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Result, gate::Learned, models::Contestant, study::Study};
+use crate::{
+    Game, Result,
+    gate::Learned,
+    models::{Contestant, RUNS_HERE},
+    study::Study,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunPlan {
@@ -41,7 +46,9 @@ impl RunPlan {
 
     pub(crate) fn concurrency_for(contestants: &[Contestant], chosen: Option<usize>) -> usize {
         // A person plays one match at a time, and so does a model that has every core or a single server slot.
-        let is_serial = |who: &Contestant| who.endpoint().is_none() || who.speaks(dohyo_models::Dialect::Ollama);
+        let is_serial = |who: &Contestant| {
+            who.endpoint().is_none() || who.speaks(dohyo_models::Dialect::Ollama) || who.price_source == RUNS_HERE
+        };
         match chosen {
             _ if contestants.iter().any(Contestant::is_person) => 1,
             Some(chosen) => chosen.max(1),
@@ -54,6 +61,12 @@ impl RunPlan {
         self.contestants
             .iter()
             .try_for_each(|who| who.endpoint().map_or(Ok(()), |it| crate::models::key_for(it, &who.name).map(drop)))
+    }
+
+    /// Its own warnings, and one for each price that is only an estimate.
+    pub fn all_warnings(&self) -> Vec<String> {
+        let estimates: BTreeSet<String> = self.contestants.iter().filter_map(Contestant::price_warning).collect();
+        self.warnings.iter().cloned().chain(estimates).collect()
     }
 
     pub fn seats_a_person(&self) -> bool {

@@ -1,21 +1,23 @@
 //! A reply that a person hands in from elsewhere.
 
-use dohyo_game::{Ask, Move, Rules, tokens};
+use dohyo_game::{Ask, Move, Rules, repair::repaired, tokens};
 
 use crate::{Error, Result};
 
 /// Refuses what a model would lose a try or have cut for, so that the person can mend it first.
-pub(crate) fn check_reply(rules: &dyn Rules, moves: &[Move], ask: &Ask, reply: &str) -> Result<()> {
+/// Gives the text to commit.
+pub(crate) fn check_reply(rules: &dyn Rules, moves: &[Move], ask: &Ask, reply: &str) -> Result<String> {
+    let reply = &if ask.form.is_some() { repaired(reply.trim()) } else { reply.trim().into() };
     // Tokens are only guessed here, and a chat model counts them as badly.
     let (length, limit) = (tokens::typical(reply), u64::from(ask.max_tokens));
-    let problem = if reply.trim().is_empty() {
+    let problem = if reply.is_empty() {
         Some("the reply is empty".into())
     } else if length > limit + limit / 2 && ask.form.is_none() {
         Some(format!("the reply is about {length} tokens, and the limit is {limit}; shorten it"))
     } else {
         rules.problem_with(moves, reply).map(|problem| format!("the reply cannot be read: {problem}"))
     };
-    problem.map_or(Ok(()), |problem| {
+    problem.map_or(Ok(reply.to_string()), |problem| {
         Err(Error::Usage(format!("{}. Nothing was recorded", problem.trim_end_matches(['.', '。']))))
     })
 }

@@ -158,6 +158,10 @@ impl Runner {
             let matches = self.store.matches(&self.run).await?;
             reason = matches.into_iter().find(|it| it.state == MatchState::Failed).and_then(|it| it.reason);
         }
+        if counts.not_started > 0 && self.is_open() && self.store.holds_back_new_matches(&self.run).await? {
+            let advice = "No new match begins until those that failed are finished; `dohyo resume --skip-failed` goes on without them";
+            reason = reason.map(|reason| format!("{}. {advice}", reason.trim_end_matches('.')));
+        }
         match reason {
             Some(reason) => Ok(self.store.stop_run(&self.run, &reason).await?),
             None => Ok(()),
@@ -260,13 +264,15 @@ impl Runner {
         tables: &mut JoinSet<Result<Ending>>,
         obstacles: &mut Obstacles,
     ) -> Result<()> {
-        let free = self.plan.concurrency.saturating_sub(tables.len());
+        // After a failure, one match at a time shows whether it will happen again, until one finishes.
+        let most = if obstacles.failures_in_a_row == 0 { self.plan.concurrency } else { 1 };
+        let free = most.saturating_sub(tables.len());
         if free == 0 {
             return Ok(());
         }
         let mut candidates = Vec::new();
         for (stored, lease) in self.store.claim(&self.run, &self.presence.name, LEASE_TERM, free).await? {
-            let table = Table::load(self.clone(), stored).await?;
+            let mut table = Table::load(self.clone(), stored).await?;
             candidates.push((table.worst_case()?, table, lease));
         }
         let wanted = candidates.iter().map(|(worst, _, lease)| (lease.clone(), *worst)).collect();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dohyo_game::Money;
+use dohyo_models::Adaptations;
 use dohyo_store::MatchCounts;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -68,6 +69,8 @@ pub struct Provenance {
     pub prices: BTreeMap<String, String>,
     /// As the providers named them.
     pub served_models: BTreeMap<String, BTreeSet<String>>,
+    /// How each chat model was asked in the end.
+    pub adaptations: BTreeMap<String, Adaptations>,
 }
 
 impl Arena {
@@ -82,10 +85,12 @@ impl Arena {
 
     pub(crate) async fn summary(&self, selection: &Selection, verdicts: VerdictCounts) -> Result<RunSummary> {
         let Selection { run, plan, .. } = selection;
+        let learned: Learned = serde_json::from_value(run.learned.clone())?;
         let provenance = Provenance {
             dohyo_version: plan.dohyo_version.clone(),
             prices: plan.contestants.iter().map(|who| (who.name.clone(), who.describe_price())).collect(),
-            served_models: serde_json::from_value::<Learned>(run.learned.clone())?.served,
+            served_models: learned.served,
+            adaptations: learned.adaptations,
         };
         Ok(RunSummary { listing: self.listing(selection).await?, verdicts, provenance })
     }
@@ -111,7 +116,12 @@ impl Arena {
             cap_usd: run.cap,
             seed: plan.seed,
             stop_reason: run.stop_reason.clone(),
-            warnings: plan.warnings.iter().cloned().chain(learned.warnings.into_values()).collect(),
+            warnings: plan
+                .all_warnings()
+                .into_iter()
+                .chain(learned.unequal_asking())
+                .chain(learned.warnings.into_values())
+                .collect(),
         })
     }
 }

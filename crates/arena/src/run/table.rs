@@ -1,9 +1,10 @@
 //! Plays one match: ask the rules, call the seat, commit the move, and again.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use async_trait::async_trait;
 use dohyo_game::{Ask, Excused, Money, Move, Next, Rules, tokens};
+use dohyo_models::FaultKind;
 use dohyo_store::{Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
 
 use super::{
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Progress, Result,
-    gate::{Answered, CallRecord, ChatCall, Halt, Outcome, Purse},
+    gate::{Answered, CallRecord, ChatCall, Halt, Outcome, Purse, is_hopeless},
     ids::draw,
     pocket::Pocket,
 };
@@ -32,18 +33,24 @@ pub(super) struct Table {
     setup: Setup,
     rules: Box<dyn Rules>,
     moves: Vec<Move>,
+    /// For each contestant, the most tokens that one of its remaining calls can use.
+    largest_calls: BTreeMap<usize, u64>,
 }
 
 impl Table {
     pub(super) async fn load(runner: Arc<Runner>, stored: StoredMatch) -> Result<Table> {
         let setup = Setup::of(&stored)?;
         let moves = if stored.started { runner.store.moves(&stored.id).await? } else { Vec::new() };
-        Ok(Table { rules: (runner.rulebook)(&setup)?, runner, stored, setup, moves })
+        Ok(Table { rules: (runner.rulebook)(&setup)?, runner, stored, setup, moves, largest_calls: BTreeMap::new() })
     }
 
     /// One try of each remaining call. The next one's prompt is known, so it counts at its exact reservation.
-    pub(super) fn worst_case(&self) -> Result<Money> {
+    pub(super) fn worst_case(&mut self) -> Result<Money> {
         let mut calls = self.rules.forecast(&self.moves)?;
+        for call in &calls {
+            let largest = self.largest_calls.entry(self.runner.plan.occupant(&self.setup, &call.seat)?.0).or_default();
+            *largest = (call.input_tokens + u64::from(call.output_tokens)).max(*largest);
+        }
         if let (Next::Ask(ask), Some(next)) = (self.rules.next(&self.moves)?, calls.first_mut())
             && !ask.view.messages().is_empty()
         {
@@ -63,6 +70,12 @@ impl Table {
             Err(halt) => (MatchState::Ready, Some(gate.explain(halt.clone()).to_string())),
         };
         runner.store.release(&lease, state, reason.as_deref()).await?;
+        // One conversation that is too long or is refused says nothing of the others, if any of them has finished.
+        if let Err(Halt::Fault { kind: FaultKind::ContextTooLong | FaultKind::Refused, .. }) = outcome
+            && runner.store.match_counts(&runner.run).await?.complete > 0
+        {
+            runner.store.set_failed_aside(&runner.run, Some(&self.stored.id)).await?;
+        }
         match (outcome, state) {
             (Err(Halt::Broken(error)), _) => Err(error),
             (_, MatchState::Complete) => Ok(Ending::Complete),
@@ -96,7 +109,11 @@ impl Table {
         let user = format!("dohyo-{:016x}", draw(runner.plan.seed, ask.seat.name(), &[self.stored.ordinal]));
         match (&runner.models[index], runner.plan.game.answerer()) {
             (Client::Chat(model), _) => {
-                runner.gate.chat(purse, ChatCall { who, model: &**model, ask, move_number, seed, user: &user }).await
+                let context_tokens = self.largest_calls.get(&index).copied().unwrap_or(0);
+                runner
+                    .gate
+                    .chat(purse, ChatCall { who, model: &**model, ask, move_number, seed, user: &user, context_tokens })
+                    .await
             }
             (Client::Answerer(answerer), Some(settings)) => {
                 let value = settings
@@ -125,8 +142,8 @@ impl Table {
     async fn hear_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
         let purse = MatchPurse { table: self, lease };
         let Answered { value, ticket, charge, record } = match self.call(ask, &purse).await {
-            Err(Halt::Fault { is_hopeless, .. })
-                if ask.excused == Excused::IfFailing || (is_hopeless && ask.excused == Excused::IfHopeless) =>
+            Err(Halt::Fault { kind, .. })
+                if ask.excused == Excused::IfFailing || (is_hopeless(kind) && ask.excused == Excused::IfHopeless) =>
             {
                 self.without_a_call(ask, "no_reply", String::new(), &purse).await?
             }

@@ -14,7 +14,8 @@ use dohyo_game::{
     Money,
     toml_file::{self, FormatOne, TomlError},
 };
-use dohyo_models::{Effort, Endpoint};
+use dohyo_models::{Adaptations, Effort, Endpoint, Structured};
+pub(crate) use providers::LM_STUDIO;
 use providers::ProviderSettings;
 use rust_decimal::Decimal;
 use serde::Deserialize;
@@ -42,6 +43,8 @@ pub struct Settings {
     pub path: PathBuf,
     /// The built-in providers, with the file's changes, and the file's own.
     pub(crate) providers: BTreeMap<String, Endpoint>,
+    /// What the providers' tables change in every request.
+    adaptations: BTreeMap<String, Adaptations>,
     pub(crate) models: BTreeMap<String, ModelSettings>,
     pub(crate) prices: PriceSettings,
     pub currency: Option<Currency>,
@@ -66,6 +69,8 @@ pub(crate) struct ModelSettings {
     pub reasoning_tokens: Option<u32>,
     pub routing: Map<String, Value>,
     pub extra: Map<String, Value>,
+    omit: values::Omissions,
+    structured: Option<Structured>,
     /// Where its table starts in the file.
     #[serde(skip)]
     pub line: usize,
@@ -76,6 +81,8 @@ pub(crate) struct ModelSettings {
 pub(crate) struct PriceSettings {
     /// A saved copy of OpenRouter's list, relative to the home folder.
     pub list: Option<PathBuf>,
+    /// The same, of LiteLLM's table of vendors' own prices.
+    pub vendor_list: Option<PathBuf>,
 }
 
 /// A second currency to show costs in.
@@ -106,8 +113,9 @@ impl Settings {
 
     fn parse(text: &str, path: PathBuf) -> std::result::Result<Settings, TomlError> {
         let file: SettingsFile = toml_file::parse(text)?;
-        let mut providers = providers::built_in();
+        let (mut providers, mut adaptations) = (providers::built_in(), BTreeMap::new());
         for (name, changes) in file.providers {
+            adaptations.insert(name.get_ref().clone(), changes.adaptations());
             let endpoint = changes
                 .apply(name.get_ref(), providers.get(name.get_ref()))
                 .map_err(|problem| TomlError::at(text, name.span().start, problem))?;
@@ -116,6 +124,7 @@ impl Settings {
         let mut settings = Settings {
             path,
             providers,
+            adaptations,
             models: BTreeMap::new(),
             prices: file.prices,
             currency: file.currency,
@@ -146,6 +155,13 @@ impl Settings {
                 .map_err(|problem| TomlError::at(text, text.rfind(name).unwrap_or(0), problem))?;
         }
         Ok(settings)
+    }
+
+    /// What the file changes in a model's requests. A run does not store it, so an edit applies on resuming.
+    pub(crate) fn adaptations_for(&self, name: &str) -> Adaptations {
+        let mut all = self.models.get(name).map(|own| own.omit.with(own.structured)).unwrap_or_default();
+        name.split_once('/').and_then(|(provider, _)| self.adaptations.get(provider)).inspect(|it| all.merge(it));
+        all
     }
 
     /// Splits `provider/model`, and checks that the provider exists.
@@ -195,6 +211,15 @@ mod tests {
     }
 
     #[test]
+    fn a_users_own_table_keeps_its_meaning_under_a_name_that_is_now_built_in() {
+        let settings =
+            parse("[providers.gemini]\nbase_url = 'http://gateway/v1'\n[providers.groq]\ntries = 2").unwrap();
+        assert_eq!(settings.providers["gemini"].api_key_env, None);
+        let groq = &settings.providers["groq"];
+        assert_eq!((groq.api_key_env.as_deref(), groq.tries), (Some("GROQ_API_KEY"), 2));
+    }
+
+    #[test]
     fn costs_show_in_a_second_currency() {
         let settings = parse("[currency]\ncode = 'JPY'\nper_dollar = 155").unwrap();
         assert_eq!(settings.show_money("0.0129".parse().unwrap()), "$0.0129 (2.00 JPY)");
@@ -214,6 +239,8 @@ mod tests {
             ("[models.'openai/x']\ninput_price = 1", 1, "both"),
             ("[models.'openai/x']\ntemperature = 7", 2, "0 to 2"),
             ("[models.'openai/x']\nextra = { n = 5 }", 1, "cannot set `n`"),
+            ("[models.'openai/x']\nomit = ['max_tokens']", 2, "cannot be left out"),
+            ("[providers.openai]\nstructured = 'json'", 2, "json_mode"),
             ("\n\n[models.'opnai/x']", 3, "did you mean openai/x"),
             ("[twenty]\nmodel = 'typsafe/jev'", 2, "did you mean typesafe/jev"),
             ("[twenty]\ntime_zone = 'Tokyo'", 2, "Asia/Tokyo"),

@@ -1,5 +1,6 @@
 //! Values that are checked as they are read, so that the parser can say on which line they went wrong.
 
+use dohyo_models::{Adaptations, Structured};
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
@@ -93,4 +94,34 @@ impl TryFrom<toml::Value> for Cutoff {
 pub(super) fn filled<'de, D: serde::Deserializer<'de>>(text: D) -> Result<String, D::Error> {
     let text = String::deserialize(text)?.trim().to_owned();
     if text.is_empty() { Err(serde::de::Error::custom("this cannot be empty")) } else { Ok(text) }
+}
+
+/// Fields to leave out of every request.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) struct Omissions(Vec<String>);
+
+impl TryFrom<toml::Value> for Omissions {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Omissions, String> {
+        let list = if value.is_str() { toml::Value::Array(vec![value]) } else { value };
+        let fields: Vec<String> = list.try_into().map_err(|_| "write a list of fields, such as [\"seed\"]")?;
+        let fields: Vec<String> =
+            fields.iter().map(|field| field.nfkc().collect::<String>().trim().to_lowercase()).collect();
+        let needed = ["model", "messages", "max_tokens", "max_completion_tokens", "options", "provider"];
+        match fields.iter().find(|field| needed.contains(&field.as_str())) {
+            Some(field) => Err(format!("`{field}` cannot be left out; a call or its cap depends on it")),
+            None => Ok(Omissions(fields)),
+        }
+    }
+}
+
+impl Omissions {
+    pub(super) fn with(&self, structured: Option<Structured>) -> Adaptations {
+        let mut adaptations = Adaptations::default();
+        adaptations.structured = structured;
+        self.0.iter().for_each(|field| adaptations.omit(field));
+        adaptations
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dohyo_game::{reply::find_object, tokens};
+use dohyo_game::{Ask, reply::find_object, tokens};
 use dohyo_models::{Api, ChatModel, ChatRequest, DecisionModel, Fault, FaultKind, Reply};
 use dohyo_twenty::{ANSWERER, Probabilities, Query, step};
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Case, embedded::EmbeddedModels};
 use crate::{
     Arena, Audience, Result,
-    gate::{Call, CallRecord, Gate, Halt, Purse, Try},
+    gate::{Call, CallRecord, Gate, Halt, Purse, Try, form_text},
     models::{Backing, Contestant, connect_chat, key_for},
 };
 
@@ -45,8 +45,8 @@ fn offers_odds(who: &Contestant) -> bool {
     who.endpoint().is_some_and(|endpoint| endpoint.api == Api::Chat)
 }
 
-fn read_chat(reply: Reply) -> std::result::Result<(Probabilities, dohyo_models::Receipt), Fault> {
-    let stated = find_object(&reply.text, "yes").ok();
+fn read_chat(reply: Reply, ask: &Ask) -> std::result::Result<(Probabilities, dohyo_models::Receipt), Fault> {
+    let stated = ask.form.as_ref().and_then(|form| find_object(&form_text(&reply, form), "yes").ok());
     let by_odds = Probabilities::read(|name| reply.odds.of_true(name));
     // The fault never quotes the reply, which could give the word away.
     match by_odds.or_else(|_| Probabilities::read(|name| stated.as_ref()?.number(name))) {
@@ -81,33 +81,37 @@ impl Engine {
     ) -> std::result::Result<Raw, Halt> {
         let (input_tokens, output_tokens) = call_size(who, query)?;
         let record = CallRecord::new(dohyo_game::Seat::new(ANSWERER), step::ANSWER, case.move_number);
-        let call = Call { who, input_tokens, output_tokens, is_repeat: false, record };
+        let call = Call { who, input_tokens, output_tokens, is_repeat: false, ask: None, record };
         let answered = match self {
             Engine::Embedded(models) => return models.read(case).await,
             Engine::Decision(model) => {
-                let attempt = async || {
+                let attempt = &async || {
                     let (given, receipt) = model.decide(&query.state, &query.questions).await?;
                     match Probabilities::read(|name| given.get(name).copied()) {
                         Ok(probabilities) => Ok((probabilities, receipt)),
                         Err(problem) => Err(Fault::billed(FaultKind::Transient, problem, receipt)),
                     }
                 };
-                gate.call(purse, call, |_| Box::pin(attempt())).await?
+                gate.call(purse, call, |Try { notes, .. }| Box::pin(async move { (attempt().await, notes) })).await?
             }
             Engine::Chat(model) => {
-                let ask = query.as_chat(offers_odds(who))?;
-                let request = |Try { max_tokens, variation }| ChatRequest {
-                    view: &ask.view,
-                    max_tokens,
-                    form: ask.form.as_ref(),
-                    seed: 2 * variation,
-                    user: "dohyo-twenty",
-                    sink: None,
-                    wants_odds: true,
-                };
-                gate.call(purse, call, |attempt| {
-                    let request = request(attempt);
-                    Box::pin(async move { read_chat(model.chat(request).await?) })
+                let ask = &query.as_chat(offers_odds(who))?;
+                gate.call(purse, Call { ask: Some(ask), ..call }, |Try { max_tokens, variation, mut notes }| {
+                    let request = ChatRequest {
+                        view: &ask.view,
+                        max_tokens,
+                        form: ask.form.as_ref(),
+                        seed: 2 * variation,
+                        user: "dohyo-twenty",
+                        sink: None,
+                        wants_odds: true,
+                    };
+                    Box::pin(async move {
+                        let reply = model.chat_with_notes(request, &mut notes).await;
+                        // What the model wrote could give the word away.
+                        notes.raw_text = None;
+                        (reply.and_then(|reply| read_chat(reply, ask)), notes)
+                    })
                 })
                 .await?
             }

@@ -48,6 +48,7 @@ impl Arena {
     pub(crate) async fn resolve_answerer(&self, chosen: Option<&str>, audience: &Audience) -> Result<Contestant> {
         let mut roster = Roster::new(self)?;
         let who = roster.resolve(self.answerer_name(chosen)).await?;
+        roster.warnings.extend(who.price_warning());
         roster.warnings.iter().for_each(|warning| audience.watcher.see(Progress::Warning(warning)));
         if who.is_person() { Err(Error::Usage("the answerer must be a model, or \"local\"".into())) } else { Ok(who) }
     }

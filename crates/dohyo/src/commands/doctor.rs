@@ -10,7 +10,7 @@ use crate::terminal::Display;
 
 #[derive(Debug, Args)]
 pub struct Doctor {
-    /// Models to try, each with one short paid call [default: those in dohyo.toml]
+    /// Models to try, each with a short speech and a verdict, which are paid for [default: those in dohyo.toml]
     #[arg(value_name = "MODEL")]
     models: Vec<String>,
 }

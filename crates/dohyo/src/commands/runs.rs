@@ -24,7 +24,7 @@ pub struct Repeats {
 
 #[derive(Debug, Args)]
 pub struct RunFlags {
-    /// Matches at once [default: 8, or 1 with an embedded model, Ollama or a person]
+    /// Matches at once [default: 8, or 1 with an embedded model, Ollama, LM Studio or a person]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     concurrency: Option<u16>,
 
@@ -56,7 +56,7 @@ pub async fn carry_out(context: &Context, proposal: Proposal, dry_run: bool) -> 
         let estimate = proposal.estimate()?;
         return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
     }
-    proposal.plan.warnings.iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
+    proposal.plan.all_warnings().iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
     let audience = context.audience(display_for(proposal.setups.len() as u64));
     conclude(context, &context.arena.start(proposal, &audience).await?).await
 }
@@ -90,6 +90,10 @@ pub struct Resume {
     /// The run's new total cap, in US dollars
     #[arg(long, value_name = "USD", allow_negative_numbers = true)]
     cap: Option<Money>,
+
+    /// Leave the matches that failed unfinished, and go on with the others
+    #[arg(long)]
+    skip_failed: bool,
 }
 
 impl Resume {
@@ -104,7 +108,7 @@ impl Resume {
         };
         let matches = arena.listing(&selection).await?.matches.planned;
         let audience = context.audience(display_for(matches));
-        let selection = arena.resume(&selection, self.cap, &audience).await?;
+        let selection = arena.resume(&selection.skipping_failed(self.skip_failed), self.cap, &audience).await?;
         conclude(context, &selection).await
     }
 }

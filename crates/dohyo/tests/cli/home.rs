@@ -124,9 +124,7 @@ impl Home {
         command.current_dir(self.0.path()).env("DOHYO_HOME", self.0.path()).env("DOHYO_DATABASE", &self.1);
         command.env("LAB_KEY", KEY).env("LC_ALL", "C").env("NO_PROXY", "127.0.0.1");
         command.env("GIT_CONFIG_GLOBAL", self.path("no-gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
-        for variable in
-            ["DOHYO_LEAGUE", "OPENROUTER_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "TYPESAFE_API_KEY"]
-        {
+        for (variable, _) in std::env::vars().filter(|(name, _)| name == "DOHYO_LEAGUE" || name.ends_with("_API_KEY")) {
             command.env_remove(variable);
         }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -1,11 +1,13 @@
 //! The built binary against a provider on loopback. One test binary, because each takes long to link.
 
 mod accounts;
+mod adapting;
 mod arena;
 mod browser;
 mod chaos;
 mod cluster;
 mod debate;
+mod dialects;
 mod duel;
 mod embedded;
 mod faults;

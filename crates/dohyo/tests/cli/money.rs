@@ -112,3 +112,41 @@ fn a_model_with_no_price_is_refused_and_a_price_of_zero_is_believed() {
     assert_eq!((provider.count(), &home.json("runs", 0)["runs"]), (0, &json!([])));
     assert_eq!(dollars(&home.json("duel lab/free --turns 2 --cap 0", 0)["cost_usd"]), 0.0);
 }
+
+#[test]
+fn a_direct_provider_has_its_vendors_price_and_a_resellers_is_called_an_estimate() {
+    let provider = Provider::usual();
+    let home = Home::with_settings(&format!(
+        "[providers.mistral]\nbase_url = '{}'\n[prices]\nlist = 'list.json'\nvendor_list = 'vendors.json'",
+        provider.url
+    ));
+    let resold = |id: &str| json!({"id": id, "pricing": {"prompt": "0.000001", "completion": "0.000002"}});
+    home.write("list.json", json!({"data": [resold("mistralai/orator"), resold("mistralai/new")]}).to_string());
+    let own = json!({"litellm_provider": "mistral", "mode": "chat", "input_cost_per_token": 3e-06, "output_cost_per_token": 1e-05});
+    home.write("vendors.json", json!({"mistral/orator": own}).to_string());
+    let run = home.json("duel mistral/orator --turns 2 --no-interview", 0);
+    assert_eq!((&run["cost_usd"], &run["warnings"]), (&json!("0.0016"), &json!([])));
+    assert_has(&home.run("duel mistral/oratr").exits(2).err, &["did you mean orator?"]);
+
+    let duel = "duel mistral/new --turns 2 --no-interview";
+    assert_has(&home.json(&format!("{duel} --dry-run"), 0)["warnings"].to_string(), &["rests on an estimate"]);
+    assert_has(&home.run(&format!("{duel} --json")).exits(0).err, &["rests on an estimate"]);
+    assert_has(&home.run("report").exits(0).out, &["rests on an estimate"]);
+}
+
+#[test]
+fn built_in_vendors_are_priced_with_no_network_and_ask_for_their_usual_keys() {
+    let home = Home::with_settings("[prices]\nlist = 'list.json'");
+    home.write("list.json", price_list().to_string());
+    for (model, variable) in [
+        ("gemini/gemini-2.5-flash", "GEMINI_API_KEY"),
+        ("deepseek/deepseek-chat", "DEEPSEEK_API_KEY"),
+        ("mistral/mistral-large-latest", "MISTRAL_API_KEY"),
+        ("groq/openai/gpt-oss-120b", "GROQ_API_KEY"),
+        ("xai/grok-4.3", "XAI_API_KEY"),
+    ] {
+        assert_has(&home.json(&format!("duel {model} --dry-run"), 0)["prices"].to_string(), &["LiteLLM's table"]);
+        assert_has(&home.run(&format!("duel {model}")).exits(2).err, &[variable]);
+    }
+    assert_eq!(home.json("duel lmstudio/any --dry-run", 0)["worst_cost_usd"], "0");
+}

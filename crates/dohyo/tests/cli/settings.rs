@@ -61,5 +61,5 @@ fn the_doctor_tries_every_model_and_says_which_failed() {
         &home.run("doctor").exits(1).out,
         &["ok     lab/a: answered", "FAILED lab/b", "no such model", "ok     lab/c"],
     );
-    assert_eq!(home.json("doctor lab/a", 0)["cost_usd"], "0.00012");
+    assert_eq!(home.json("doctor lab/a", 0)["cost_usd"], "0.00024");
 }
