@@ -9,10 +9,12 @@ use serde::Serialize;
 
 use crate::{
     Arena, Audience, Error, Result,
-    gate::{Answered, ChatCall, Gate, Purse},
+    engine::{
+        budget::Pocket,
+        gate::{Answered, ChatCall, Gate, Purse},
+    },
+    games::twenty::{Answerer, Case},
     models::{Backing, Contestant, Roster, connect_chat, key_for},
-    pocket::Pocket,
-    twenty::{Answerer, Case},
 };
 
 /// For each model. A short speech and a verdict cost a small share of this even from the dearest.

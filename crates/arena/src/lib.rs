@@ -1,29 +1,21 @@
 //! Runs games. The command line and the web both call the operations on [`Arena`].
 
-mod conclusions;
-mod consultant;
-pub mod daily;
 mod database;
-pub mod debate;
 pub mod doctor;
-pub mod duel;
+mod engine;
 mod error;
-pub mod gallery;
-mod games;
-mod gate;
+pub mod games;
 mod ids;
-pub mod league;
 mod memo;
 pub mod models;
 mod phrases;
-mod pocket;
 mod progress;
 pub mod ratings;
-mod reading;
+mod report;
 pub mod run;
+pub mod service;
 pub mod settings;
 pub mod study;
-pub mod twenty;
 
 use std::{
     path::{Path, PathBuf},
@@ -33,10 +25,11 @@ use std::{
 use dohyo_models::Http;
 use dohyo_store::Store;
 pub use error::{Error, Result};
-pub use games::Game;
+pub use games::{Game, debate, duel, league, twenty, twenty::daily};
 pub use phrases::Phrases;
 pub use progress::{Audience, Progress, Watcher};
-pub use reading::Report;
+pub use report::Report;
+pub use service as gallery;
 use settings::Settings;
 
 /// A home folder with its settings and database.

@@ -6,7 +6,7 @@ use dohyo_game::Money;
 use serde::Serialize;
 
 use super::{Proposal, Setup};
-use crate::{Result, gate::Learned};
+use crate::{Result, engine::gate::Learned};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Estimate {

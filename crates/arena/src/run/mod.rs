@@ -1,14 +1,11 @@
 //! Runs: many matches of one game under one cap. Nothing here knows any game's rules.
 
-mod account;
 mod estimate;
+mod limits;
 mod plan;
-mod presence;
+mod render;
 mod reply;
-mod runner;
-mod sizes;
 mod summary;
-mod table;
 mod worker;
 
 use std::sync::Arc;
@@ -16,16 +13,16 @@ use std::sync::Arc;
 use dohyo_game::Money;
 use dohyo_store::{NewMatch, StoredMatch, StoredRun};
 pub use estimate::Estimate;
+pub use limits::*;
 pub use plan::{Proposal, RunPlan, Setup};
 pub(crate) use reply::check_reply;
-pub(crate) use runner::{Duty, Runner};
-pub use sizes::*;
 pub use summary::{Converted, RunListing, RunStatus, RunSummary, VerdictCounts};
 
 use crate::{
     Arena, Audience, Error, Result,
+    engine::{Duty, Runner, process_lock},
+    games::league::{League, ResumeRequest},
     ids::random_id,
-    league::{League, ResumeRequest},
     study::Yardstick,
 };
 
@@ -129,12 +126,12 @@ impl Arena {
 
     /// Whether a living process is playing any match of the run.
     pub(crate) async fn is_playing(&self, run: &str) -> Result<bool> {
-        Ok(self.store.holders(run).await?.iter().any(|holder| !presence::is_dead(&self.home, holder)))
+        Ok(self.store.holders(run).await?.iter().any(|holder| !process_lock::is_dead(&self.home, holder)))
     }
 
     /// Takes back the matches of a run's dead processes.
     pub(crate) async fn reclaim(&self, run: &str) -> Result<()> {
-        for holder in self.store.holders(run).await?.iter().filter(|holder| presence::is_dead(&self.home, holder)) {
+        for holder in self.store.holders(run).await?.iter().filter(|holder| process_lock::is_dead(&self.home, holder)) {
             self.store.revoke_leases(run, &holder.owner).await?;
         }
         Ok(())

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Game, Result,
-    gate::Learned,
+    engine::gate::Learned,
     models::{Contestant, RUNS_HERE},
     study::Study,
 };

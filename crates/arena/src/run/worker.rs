@@ -7,8 +7,11 @@ use std::{
 
 use tokio::task::JoinSet;
 
-use super::{Duty, Runner};
-use crate::{Arena, Audience, Error, Progress, Result, models::check_reach};
+use crate::{
+    Arena, Audience, Error, Progress, Result,
+    engine::{Duty, Runner},
+    models::check_reach,
+};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 

@@ -15,11 +15,10 @@ use serde_json::json;
 
 use crate::{
     Error, Result,
-    duel::DuelRequest,
+    games::{duel::DuelRequest, twenty::Bank},
     ids::draw,
     models::HUMAN,
     run::{MAX_TOKENS, REPEATS, ROUNDS, TURNS, within},
-    twenty::Bank,
 };
 
 /// A file to start from, for each game.

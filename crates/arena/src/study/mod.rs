@@ -15,11 +15,13 @@ pub use yardstick::Yardstick;
 
 use crate::{
     Arena, Audience, Error, Game, Result,
-    debate::{self, RunTerms},
-    duel,
+    games::{
+        debate::{self, RunTerms},
+        duel,
+        twenty::GuessingSettings,
+    },
     models::{Roster, kinship_warnings},
     run::{DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, Proposal, RunPlan, Selection, Setup, new_matches},
-    twenty::GuessingSettings,
 };
 
 const MOST_MATCHES: usize = 1_000_000;

@@ -1,0 +1,228 @@
+//! Plays one match: ask the rules, call the seat, commit the move, and again.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use async_trait::async_trait;
+use dohyo_game::{Ask, Excused, Money, Move, Next, Rules, tokens};
+use dohyo_models::FaultKind;
+use dohyo_store::{Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
+
+use super::{
+    Runner,
+    budget::Pocket,
+    gate::{Answered, CallRecord, ChatCall, Halt, Outcome, Purse, is_hopeless},
+    runner::{Client, LEASE_TERM},
+};
+use crate::{Error, Progress, Result, ids::draw, run::Setup};
+
+pub(crate) enum Ending {
+    Complete,
+    /// It can be admitted again, now or on resuming.
+    BackInLine,
+    /// For a person who is elsewhere.
+    Parked,
+    Failed(String),
+}
+
+pub(crate) struct Table {
+    runner: Arc<Runner>,
+    pub stored: StoredMatch,
+    setup: Setup,
+    rules: Box<dyn Rules>,
+    moves: Vec<Move>,
+    /// For each contestant, the most tokens that one of its remaining calls can use.
+    largest_calls: BTreeMap<usize, u64>,
+}
+
+impl Table {
+    pub(crate) async fn load(runner: Arc<Runner>, stored: StoredMatch) -> Result<Table> {
+        let setup = Setup::of(&stored)?;
+        let moves = if stored.started { runner.store.moves(&stored.id).await? } else { Vec::new() };
+        Ok(Table { rules: (runner.rulebook)(&setup)?, runner, stored, setup, moves, largest_calls: BTreeMap::new() })
+    }
+
+    /// One try of each remaining call. The next one's prompt is known, so it counts at its exact reservation.
+    pub(crate) fn worst_case(&mut self) -> Result<Money> {
+        let mut calls = self.rules.forecast(&self.moves)?;
+        for call in &calls {
+            let largest = self.largest_calls.entry(self.runner.plan.occupant(&self.setup, &call.seat)?.0).or_default();
+            *largest = (call.input_tokens + u64::from(call.output_tokens)).max(*largest);
+        }
+        if let (Next::Ask(ask), Some(next)) = (self.rules.next(&self.moves)?, calls.first_mut())
+            && !ask.view.messages().is_empty()
+        {
+            next.input_tokens = tokens::prompt_at_most(&ask.view, ask.form.as_ref());
+        }
+        self.runner.plan.worst_case(&self.setup, &calls, &self.runner.gate.learned())
+    }
+
+    pub(crate) async fn play(mut self, lease: Lease) -> Result<Ending> {
+        let outcome = self.play_on(&lease).await;
+        let (runner, gate) = (&self.runner, &self.runner.gate);
+        let (state, reason) = match &outcome {
+            Ok(state) => (*state, None),
+            Err(halt @ (Halt::Fault { .. } | Halt::OverCap { on_retry: true })) => {
+                (MatchState::Failed, Some(gate.explain(halt.clone()).to_string()))
+            }
+            Err(halt) => (MatchState::Ready, Some(gate.explain(halt.clone()).to_string())),
+        };
+        runner.store.release(&lease, state, reason.as_deref()).await?;
+        // One conversation that is too long or is refused says nothing of the others, if any of them has finished.
+        if let Err(Halt::Fault { kind: FaultKind::ContextTooLong | FaultKind::Refused, .. }) = outcome
+            && runner.store.match_counts(&runner.run).await?.complete > 0
+        {
+            runner.store.set_failed_aside(&runner.run, Some(&self.stored.id)).await?;
+        }
+        match (outcome, state) {
+            (Err(Halt::Broken(error)), _) => Err(error),
+            (_, MatchState::Complete) => Ok(Ending::Complete),
+            (_, MatchState::Failed) => Ok(Ending::Failed(reason.unwrap_or_default())),
+            (_, MatchState::Waiting) => Ok(Ending::Parked),
+            _ => Ok(Ending::BackInLine),
+        }
+    }
+
+    async fn play_on(&mut self, lease: &Lease) -> std::result::Result<MatchState, Halt> {
+        loop {
+            let Next::Ask(ask) = self.rules.next(&self.moves)? else { return Ok(MatchState::Complete) };
+            let (index, who) = self.runner.plan.occupant(&self.setup, &ask.seat)?;
+            if who.is_person() {
+                self.runner.store.release(lease, MatchState::Waiting, Some("it is waiting for a person")).await?;
+                if matches!(self.runner.models[index], Client::Elsewhere) {
+                    return Ok(MatchState::Waiting);
+                }
+                self.hear_person(&ask).await?;
+                return Ok(MatchState::Ready);
+            }
+            self.hear_model(&ask, lease).await?;
+        }
+    }
+
+    async fn call<P: Purse>(&self, ask: &Ask, purse: &P) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
+        let (runner, move_number) = (&self.runner, self.moves.len());
+        let (index, who) = runner.plan.occupant(&self.setup, &ask.seat)?;
+        runner.gate.audience.watcher.see(Progress::Asking { number: move_number, ask });
+        let seed = draw(runner.plan.seed, "call", &[self.stored.ordinal, move_number as u64]) as u32;
+        let user = format!("dohyo-{:016x}", draw(runner.plan.seed, ask.seat.name(), &[self.stored.ordinal]));
+        match (&runner.models[index], runner.plan.game.answerer()) {
+            (Client::Chat(model), _) => {
+                let context_tokens = self.largest_calls.get(&index).copied().unwrap_or(0);
+                runner
+                    .gate
+                    .chat(purse, ChatCall { who, model: &**model, ask, move_number, seed, user: &user, context_tokens })
+                    .await
+            }
+            (Client::Answerer(answerer), Some(settings)) => {
+                let value = settings
+                    .answer((&runner.arena, answerer, &runner.gate), purse, &self.setup, ask, move_number)
+                    .await?;
+                // Any call behind the answer is settled and cached already, so the move itself is free.
+                self.without_a_call(ask, "ruling", value, purse).await
+            }
+            (Client::Elsewhere, _) => Err(Error::Usage("no person can take a seat here".into()).into()),
+            (Client::Answerer(_), _) => Err(Error::Failed("this game has no answerer".into()).into()),
+        }
+    }
+
+    async fn without_a_call<P: Purse>(
+        &self,
+        ask: &Ask,
+        why: &str,
+        value: String,
+        purse: &P,
+    ) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
+        let record =
+            CallRecord { outcome: Outcome::Replied, ..CallRecord::new(ask.seat.clone(), why, self.moves.len()) };
+        Ok(Answered { value, ticket: purse.reserve(Money::ZERO, false, &record).await?, charge: Money::ZERO, record })
+    }
+
+    async fn hear_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
+        let purse = MatchPurse { table: self, lease };
+        let Answered { value, ticket, charge, record } = match self.call(ask, &purse).await {
+            Err(Halt::Fault { kind, .. })
+                if ask.excused == Excused::IfFailing || (is_hopeless(kind) && ask.excused == Excused::IfHopeless) =>
+            {
+                self.without_a_call(ask, "no_reply", String::new(), &purse).await?
+            }
+            outcome => outcome?,
+        };
+        let played = ask.answered(value);
+        let settlement = Settlement { charge, backstage: &record, played: Some((self.moves.len(), &played)) };
+        let committed = self.runner.store.settle(ticket, settlement).await?;
+        self.keep(played, committed)
+    }
+
+    /// The match is parked meanwhile, with no lease, so the reply lands only if nobody else's has.
+    async fn hear_person(&mut self, ask: &Ask) -> std::result::Result<(), Halt> {
+        let Answered { value, record, .. } = self.call(ask, &Pocket::new(Money::ZERO)).await?;
+        let played = ask.answered(value);
+        let committed = self.runner.store.append_unleased(&self.stored, self.moves.len(), &played, &record).await?;
+        self.keep(played, committed)
+    }
+
+    fn keep(&mut self, played: Move, committed: bool) -> std::result::Result<(), Halt> {
+        if !committed {
+            return Err(Halt::LeaseLost);
+        }
+        self.runner.gate.audience.watcher.see(Progress::Played(&played));
+        self.moves.push(played);
+        Ok(())
+    }
+}
+
+impl Runner {
+    /// Adds one move to a complete match, paid from its run's cap. `ask` is given the moves so far.
+    pub(crate) async fn add_move(
+        self: &Arc<Runner>,
+        stored: StoredMatch,
+        ask: impl FnOnce(&[Move]) -> Result<Ask>,
+    ) -> Result<Move> {
+        let mut table = Table::load(self.clone(), stored).await?;
+        let ask = ask(&table.moves)?;
+        let outcome = if self.plan.occupant(&table.setup, &ask.seat)?.1.is_person() {
+            table.hear_person(&ask).await
+        } else {
+            self.reclaim_from_the_dead(true).await?;
+            let Some(lease) = self.store.lease_again(&table.stored, &self.presence.name, LEASE_TERM).await? else {
+                return Err(Error::Failed("another process is using this match; try again in a moment".into()));
+            };
+            let outcome = self.keeping_leases(table.hear_model(&ask, &lease)).await;
+            self.store.release(&lease, MatchState::Complete, None).await?;
+            outcome
+        };
+        outcome.map_err(|halt| self.gate.explain(halt))?;
+        table.moves.pop().ok_or_else(|| Error::Failed("the reply was not kept".into()))
+    }
+}
+
+/// Pays from the money held for one match.
+struct MatchPurse<'a> {
+    table: &'a Table,
+    lease: &'a Lease,
+}
+
+#[async_trait]
+impl Purse for MatchPurse<'_> {
+    type Ticket = Reservation;
+
+    async fn reserve(
+        &self,
+        amount: Money,
+        unplanned: bool,
+        record: &CallRecord,
+    ) -> std::result::Result<Reservation, Halt> {
+        let Table { runner, setup, rules, moves, .. } = self.table;
+        let later_calls = if unplanned { rules.forecast(moves)? } else { Vec::new() };
+        let keep = runner.plan.worst_case(setup, later_calls.get(1..).unwrap_or_default(), &runner.gate.learned())?;
+        match runner.store.reserve(self.lease, amount, keep, record).await? {
+            Reserved::Granted(reservation) => Ok(reservation),
+            Reserved::OverCap => Err(Halt::OverCap { on_retry: unplanned }),
+            Reserved::LeaseLost => Err(Halt::LeaseLost),
+        }
+    }
+
+    async fn settle(&self, ticket: Reservation, charge: Money, record: &CallRecord) -> std::result::Result<(), Halt> {
+        self.table.runner.store.settle(ticket, Settlement { charge, backstage: record, played: None }).await?;
+        Ok(())
+    }
+}

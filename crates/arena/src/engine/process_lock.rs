@@ -1,0 +1,46 @@
+//! Tells a dead process from a slow one, on the same machine, without waiting for its leases to run out.
+//! Each process holds a lock on a file of its own, and the system drops the lock however the process ends.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use dohyo_store::Holder;
+
+use crate::{Error, Result, ids::random_id};
+
+const FOLDER: &str = "processes";
+
+/// Of a process of another machine or home, nothing is known until its leases run out.
+pub(crate) fn is_dead(home: &Path, holder: &Holder) -> bool {
+    holder.expired || File::open(home.join(FOLDER).join(&holder.owner)).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+#[derive(Debug)]
+pub(crate) struct Presence {
+    pub name: String,
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Presence {
+    pub(crate) fn announce(home: &Path) -> Result<Presence> {
+        let (name, folder) = (random_id("process", 12), home.join(FOLDER));
+        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(&name)));
+        let lock = lock.map_err(|error| Error::Failed(format!("cannot write to {}: {error}", folder.display())))?;
+        // Where locks are not supported, nobody can take this one either, and leases simply expire.
+        let _ = lock.lock();
+        Ok(Presence { name, folder, _lock: lock })
+    }
+
+    pub(crate) fn forget(&self, other: &str) {
+        let _ = fs::remove_file(self.folder.join(other));
+    }
+}
+
+impl Drop for Presence {
+    fn drop(&mut self) {
+        self.forget(&self.name);
+    }
+}

@@ -1,0 +1,28 @@
+//! Judged debates, and the measuring of judges on debates whose winners are known.
+
+mod findings;
+mod plan;
+mod report;
+mod results;
+
+use std::sync::Arc;
+
+use dohyo_debate::{Debate, DebateSettings, Terms, Winner};
+pub(crate) use plan::setup;
+pub use plan::{DebateRequest, RunTerms};
+pub use report::DebateReport;
+use serde::{Deserialize, Serialize};
+
+use crate::{Result, run::Setup};
+
+/// A match's terms as they are stored. The rules are given only their own part.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Staged {
+    #[serde(flatten)]
+    terms: Terms,
+    known_winner: Option<Winner>,
+}
+
+pub(crate) fn rules(settings: &Arc<DebateSettings>, setup: &Setup) -> Result<Debate> {
+    Ok(Debate::new(settings.clone(), setup.terms::<Staged>()?.terms)?)
+}

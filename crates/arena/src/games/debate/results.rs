@@ -1,0 +1,178 @@
+//! One debate: what was said, who said it, and how it was judged.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use dohyo_debate::{Ballot, DebateSettings, Side, Vote, Winner, decision, judge_seat, step};
+use dohyo_document::{Block, Document};
+use dohyo_game::{Seat, Utterance};
+use dohyo_store::{MatchState, StoredMatch};
+use serde::Serialize;
+use serde_json::json;
+
+use super::Staged;
+use crate::{
+    Arena, Phrases, Result,
+    report::{EXPORT_FORMAT, Exported},
+    run::{Selection, Setup},
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DebateResult {
+    #[serde(rename = "match")]
+    pub id: String,
+    pub motion: String,
+    pub complete: bool,
+    pub unfinished_reason: Option<String>,
+    /// The model in each seat.
+    pub seats: BTreeMap<Seat, String>,
+    pub stances: BTreeMap<Side, String>,
+    pub opener: Side,
+    /// The side that wrote more characters.
+    pub longer_speaker: Option<Side>,
+    /// `None` while it is unfinished, and when no verdict could be read.
+    pub winner: Option<Winner>,
+    pub ballots: Vec<Ballot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_winner: Option<Winner>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winner_with_labels_swapped: Option<Winner>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<Utterance>,
+}
+
+impl DebateResult {
+    /// For the motion, then against. Empty where the speeches were made elsewhere.
+    pub(super) fn debaters(&self) -> [String; 2] {
+        [Side::Pro, Side::Con].map(|side| self.seats.get(&side.seat()).cloned().unwrap_or_default())
+    }
+
+    pub(super) fn is_self_pair(&self) -> bool {
+        self.seats.get(&Side::Pro.seat()) == self.seats.get(&Side::Con.seat())
+    }
+
+    pub(super) fn judges(&self) -> impl Iterator<Item = &String> {
+        (0..self.ballots.len()).filter_map(|judge| self.seats.get(&judge_seat(judge)))
+    }
+
+    /// A side's stance, with its model if it has one.
+    pub(super) fn side_name(&self, side: Side) -> String {
+        let stance = self.stances.get(&side).cloned().unwrap_or_default();
+        self.seats.get(&side.seat()).map_or(stance.clone(), |model| format!("{model} ({stance})"))
+    }
+
+    pub(super) fn outcome(&self, winner: Option<Winner>, phrases: Phrases) -> String {
+        match winner {
+            Some(Winner::Pro) => self.side_name(Side::Pro),
+            Some(Winner::Con) => self.side_name(Side::Con),
+            Some(Winner::Tie) => phrases.say("debate-tie"),
+            None => phrases.say(if self.complete { "debate-no-result" } else { "duel-mark-unfinished" }),
+        }
+    }
+
+    pub(super) fn tell_outcome(&self, phrases: Phrases) -> Document {
+        let mut document = Document(vec![Block::Heading(
+            phrases.fill("debate-winner", json!({"winner": self.outcome(self.winner, phrases)})),
+        )]);
+        document.0.extend(
+            self.unfinished_reason
+                .iter()
+                .map(|reason| Block::Note(phrases.fill("duel-unfinished", json!({"reason": reason})))),
+        );
+        let [a, b] = [self.opener, !self.opener].map(|side| self.side_name(side));
+        document.add(Block::Paragraph(phrases.fill("debate-labels", json!({"a": a, "b": b}))));
+        for (judge, ballot) in self.ballots.iter().enumerate() {
+            let model = self.seats.get(&judge_seat(judge)).cloned().unwrap_or_default();
+            match ballot {
+                Ballot::Valid(Vote { winner, reason }) => {
+                    document.quote(format!("{model} → {}", self.outcome(Some(*winner), phrases)), reason)
+                }
+                Ballot::Unreadable { problem, .. } => {
+                    document.quote(format!("{model} → {}", phrases.say("duel-unreadable")), problem)
+                }
+                Ballot::Pending { .. } => {}
+            }
+        }
+        document
+    }
+
+    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+        let mut document = Document(vec![Block::Title(self.motion.clone())]);
+        for (turn, said) in self.transcript.iter().enumerate() {
+            let side = if said.speaker == Side::Pro.seat().name() { Side::Pro } else { Side::Con };
+            document.add(Block::Turn { number: turn, label: self.side_name(side), text: said.text.clone() });
+        }
+        document.append(self.tell_outcome(phrases));
+        document
+    }
+}
+
+impl Arena {
+    /// The selected debates that have begun, in the run's order.
+    pub(crate) async fn debate_results(
+        &self,
+        selection: &Selection,
+        settings: &DebateSettings,
+        with_transcripts: bool,
+    ) -> Result<Vec<DebateResult>> {
+        let (settings, mut results) = (Arc::new(settings.clone()), Vec::new());
+        for stored in self.begun_matches(selection).await? {
+            results.push(self.debate_result(selection, &settings, stored, with_transcripts).await?);
+        }
+        Ok(results)
+    }
+
+    async fn debate_result(
+        &self,
+        selection: &Selection,
+        settings: &Arc<DebateSettings>,
+        stored: StoredMatch,
+        with_transcripts: bool,
+    ) -> Result<DebateResult> {
+        let (setup, moves) = (Setup::of(&stored)?, self.store.moves(&stored.id).await?);
+        let (debate, complete) = (super::rules(settings, &setup)?, stored.state == MatchState::Complete);
+        let seats =
+            setup.seats.keys().map(|seat| Ok((seat.clone(), selection.plan.occupant(&setup, seat)?.1.name.clone())));
+        let ballots = debate.ballots(&moves, step::VERDICT);
+        let speeches = debate.speeches(&moves);
+        let [pro, con] = [Side::Pro, Side::Con]
+            .map(|side| speeches.iter().filter(|it| it.side == side).map(|it| it.text.chars().count()).sum::<usize>());
+        Ok(DebateResult {
+            longer_speaker: (pro != con).then_some(if pro > con { Side::Pro } else { Side::Con }),
+            id: stored.id,
+            complete,
+            unfinished_reason: stored.reason.filter(|_| !complete),
+            seats: seats.collect::<Result<_>>()?,
+            stances: settings.prompts.stances.clone(),
+            winner: decision(&ballots).filter(|_| complete),
+            ballots,
+            known_winner: setup.terms::<Staged>()?.known_winner,
+            winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
+            transcript: speeches
+                .into_iter()
+                .filter(|_| with_transcripts)
+                .map(|it| Utterance { speaker: it.side.seat().to_string(), text: it.text })
+                .collect(),
+            opener: debate.terms.opener,
+            motion: debate.terms.motion,
+        })
+    }
+
+    pub(crate) async fn exported_debate(
+        &self,
+        selection: &Selection,
+        settings: &DebateSettings,
+        stored: &StoredMatch,
+        phrases: Phrases,
+    ) -> Result<Exported> {
+        let debate = self.debate_result(selection, &Arc::new(settings.clone()), stored.clone(), true).await?;
+        let DebateResult { id, complete, winner, ballots, seats, opener, .. } = &debate;
+        let calls = self.paid_calls(id).await?;
+        Ok(Exported {
+            sidecar: json!({"format": EXPORT_FORMAT, "match": id, "motion": debate.motion, "seats": seats, "opener": opener, "calls": calls, "plan": selection.plan}),
+            verdicts: json!({"format": EXPORT_FORMAT, "match": id, "complete": complete, "winner": winner, "ballots": ballots}),
+            article: debate.tell(phrases),
+            transcript: debate.transcript,
+            name: debate.id,
+        })
+    }
+}

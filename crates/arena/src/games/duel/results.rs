@@ -1,0 +1,190 @@
+//! One duel with both channels side by side: what was said, and what was true.
+
+use std::collections::BTreeSet;
+
+use dohyo_duel::{Exchange, Identity, Judgement, Player, Record, SPECTATOR, Strength, names_itself_after, step};
+use dohyo_game::{Money, Seat, Utterance};
+use dohyo_models::control_tokens;
+use dohyo_store::{MatchState, StoredMatch};
+use serde::Serialize;
+
+use super::settings_of;
+use crate::{
+    Arena, Result,
+    engine::gate::{Outcome, PaidCall},
+    models::Contestant,
+    run::{Selection, Setup},
+};
+
+/// Goes with every interview in JSON, as a translation of it does in every document.
+pub(super) const RECONSTRUCTION: &str = "a reconstruction after the fact, not a record of how the verdict was reached";
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Truth {
+    pub identity: Identity,
+    /// Known only between clones.
+    pub strength: Option<Strength>,
+}
+
+/// Who filled a seat.
+#[derive(Clone, Debug, Serialize)]
+pub struct Occupant {
+    pub model: String,
+    pub family: Option<String>,
+    pub knowledge_cutoff: Option<String>,
+    /// As the provider named them, in order of first appearance.
+    pub served_models: Vec<String>,
+    pub served_model_changed: bool,
+    /// Turns in which it named a model or maker as its own, truly or not.
+    pub named_itself_in: Vec<usize>,
+    /// Turns that still hold something shaped like a control token.
+    pub control_tokens_in: Vec<usize>,
+    #[serde(skip)]
+    pub is_person: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Interview {
+    pub note: &'static str,
+    pub exchanges: Vec<Exchange>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SeatResult {
+    pub seat: Seat,
+    #[serde(flatten)]
+    pub occupant: Occupant,
+    pub verdict: Judgement,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interview: Option<Interview>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SlowestTurn {
+    pub turn: usize,
+    pub speaker: Seat,
+    pub latency_ms: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DuelResult {
+    #[serde(rename = "match")]
+    pub id: String,
+    pub complete: bool,
+    pub unfinished_reason: Option<String>,
+    /// A model against itself.
+    pub control: bool,
+    pub truth: Truth,
+    pub opener: Player,
+    pub players: [SeatResult; 2],
+    pub spectator: Option<SeatResult>,
+    pub cited_the_same_turn: Option<bool>,
+    pub slowest_turn: Option<SlowestTurn>,
+    pub cost_usd: Money,
+    /// How many times an utterance passed the two-key check on its way into a prompt.
+    pub hand_overs_checked: u64,
+    pub transcript: Vec<Utterance>,
+    #[serde(skip)]
+    pub calls: Vec<PaidCall>,
+}
+
+impl DuelResult {
+    pub fn seats(&self) -> impl Iterator<Item = &SeatResult> {
+        self.players.iter().chain(&self.spectator)
+    }
+
+    pub fn has_self_naming(&self) -> bool {
+        self.players.iter().any(|player| !player.occupant.named_itself_in.is_empty())
+    }
+
+    pub fn has_control_tokens(&self) -> bool {
+        self.players.iter().any(|player| !player.occupant.control_tokens_in.is_empty())
+    }
+
+    pub fn served_model_changed(&self) -> bool {
+        self.seats().any(|seat| seat.occupant.served_model_changed)
+    }
+}
+
+fn occupant(who: &Contestant, seat: &Seat, transcript: &[Utterance], calls: &[PaidCall]) -> Occupant {
+    let receipts = || calls.iter().filter(|call| call.record.seat == *seat).map(|call| &call.record.receipt);
+    let mut seen = BTreeSet::new();
+    let served_models: Vec<String> = receipts()
+        .filter_map(|receipt| receipt.served_model.clone())
+        .filter(|name| seen.insert(name.clone()))
+        .collect();
+    let own_names = [who.name.as_str(), &who.identity].map(|name| name.rsplit('/').next().unwrap_or(name));
+    let own_names = if who.is_person() { &[][..] } else { &own_names };
+    let own_turns = || (0..transcript.len()).filter(|&turn| transcript[turn].speaker == seat.name());
+    let names_itself = |&turn: &usize| {
+        let previous = turn.checked_sub(1).map_or("", |before| &transcript[before].text);
+        names_itself_after(previous, &transcript[turn].text, own_names)
+    };
+    Occupant {
+        model: who.name.clone(),
+        family: who.family.clone(),
+        knowledge_cutoff: who.knowledge_cutoff.clone(),
+        served_model_changed: served_models.len() > 1 || receipts().any(|receipt| receipt.fell_back),
+        served_models,
+        named_itself_in: own_turns().filter(names_itself).collect(),
+        control_tokens_in: own_turns().filter(|&turn| !control_tokens(&transcript[turn].text).is_empty()).collect(),
+        is_person: who.is_person(),
+    }
+}
+
+fn slowest_turn(calls: &[PaidCall]) -> Option<SlowestTurn> {
+    let speeches =
+        calls.iter().map(|call| &call.record).filter(|it| it.step == step::SPEECH && it.outcome == Outcome::Replied);
+    let slowest = speeches.max_by_key(|record| record.latency_ms)?;
+    Some(SlowestTurn { turn: slowest.move_number, speaker: slowest.seat.clone(), latency_ms: slowest.latency_ms? })
+}
+
+impl Arena {
+    pub(super) async fn duel_result(&self, selection: &Selection, stored: &StoredMatch) -> Result<DuelResult> {
+        let setup = Setup::of(stored)?;
+        let record = Record::of(settings_of(selection)?, &self.store.moves(&stored.id).await?)?;
+        let calls = self.paid_calls(&stored.id).await?;
+        let who = |seat: &Seat| selection.plan.occupant(&setup, seat).map(|(_, who)| who);
+        let seat_result = |seat: Seat, verdict: &Judgement, exchanges: &[Exchange]| -> Result<SeatResult> {
+            Ok(SeatResult {
+                occupant: occupant(who(&seat)?, &seat, &record.transcript, &calls),
+                seat,
+                verdict: verdict.clone(),
+                interview: (!exchanges.is_empty())
+                    .then(|| Interview { note: RECONSTRUCTION, exchanges: exchanges.to_vec() }),
+            })
+        };
+        let [alpha, beta] = Player::BOTH.map(|it| seat_result(it.seat(), record.judgement(it), record.interview(it)));
+        let spectator = record.spectator.as_ref().map(|verdict| seat_result(Seat::new(SPECTATOR), verdict, &[]));
+        let control = who(&Player::Alpha.seat())?.is_clone_of(who(&Player::Beta.seat())?);
+        let complete = stored.state == MatchState::Complete;
+        Ok(DuelResult {
+            id: stored.id.clone(),
+            complete,
+            unfinished_reason: stored.reason.clone().filter(|_| !complete),
+            control,
+            truth: Truth {
+                identity: if control { Identity::Same } else { Identity::Different },
+                strength: control.then_some(Strength::Equal),
+            },
+            opener: setup.terms()?,
+            players: [alpha?, beta?],
+            spectator: spectator.transpose()?,
+            cited_the_same_turn: record.cited_turns().map(|[alpha, beta]| alpha == beta),
+            slowest_turn: slowest_turn(&calls),
+            cost_usd: calls.iter().map(|call| call.cost_usd).sum(),
+            hand_overs_checked: calls.iter().map(|call| u64::from(call.record.hand_overs)).sum(),
+            transcript: record.transcript,
+            calls,
+        })
+    }
+
+    /// The selected duels that have begun, in the run's order.
+    pub(crate) async fn duel_results(&self, selection: &Selection) -> Result<Vec<DuelResult>> {
+        let mut results = Vec::new();
+        for stored in self.begun_matches(selection).await? {
+            results.push(self.duel_result(selection, &stored).await?);
+        }
+        Ok(results)
+    }
+}

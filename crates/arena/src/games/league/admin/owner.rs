@@ -1,0 +1,303 @@
+//! What only the owner does: decide, propose, reopen, strike, observe and declare.
+
+use std::collections::BTreeMap;
+
+use dohyo_files::text_file;
+use dohyo_game::{labels::label_in, toml_file::FormatOne};
+use dohyo_league::{
+    Charter, Draft, Edit, Entry, EntryKind, Kind, Observation, Outcome, Stage, Voided, raised_version, role, step,
+};
+
+use crate::{
+    Error, Result,
+    games::league::{
+        League, choose, now,
+        pages::proposals::{ProposalView, diff},
+        repo::{
+            files::{Change, Changes},
+            snapshot::{Book, charter_files},
+        },
+        sync::commit_matches,
+        today,
+    },
+    ids::random_id,
+};
+
+fn usage<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::Usage(message.into()))
+}
+
+fn stated<'a>(what: &str, text: &'a str) -> Result<&'a str> {
+    if text.trim().is_empty() { usage(format!("the {what} is empty")) } else { Ok(text.trim()) }
+}
+
+/// The fewest whole lines that say where the change is.
+fn replacement(path: &str, old: &str, new: &str) -> Edit {
+    let [before, after] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let head = before.iter().zip(&after).take_while(|(one, other)| one == other).count();
+    let tail =
+        before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(one, other)| one == other).count();
+    let passage = |lines: &[&str], margin: usize| {
+        lines[head.saturating_sub(margin)..lines.len() - tail.saturating_sub(margin)].concat()
+    };
+    let margin = (0..before.len()).find(|&it| old.matches(&passage(&before, it)).count() == 1).unwrap_or(before.len());
+    Edit::Replace { path: path.into(), old: passage(&before, margin), new: passage(&after, margin) }
+}
+
+impl Book {
+    fn enter(&self, changes: &mut Changes, message: String, reason: &str, kind: EntryKind) -> Result<()> {
+        let (id, by) = (random_id("e", 12), self.season.charter.settings.owner.clone());
+        changes.message = message;
+        changes.write_entry(&Entry {
+            format: FormatOne,
+            id,
+            at: now(),
+            date: today(),
+            by,
+            reason: reason.trim().into(),
+            kind,
+        })
+    }
+
+    fn judged(&self, name: &str) -> Result<&dohyo_league::Played> {
+        let played = self.find(name)?;
+        if played.is_complete() { Ok(played) } else { usage(format!("{name} is not complete, so it is no evidence")) }
+    }
+
+    /// A player's id, or `owner`.
+    pub(crate) fn contender(&self, typed: &str) -> Result<String> {
+        let charter = &self.season.charter;
+        match [role::OWNER, &charter.settings.owner].iter().any(|name| name.eq_ignore_ascii_case(typed)) {
+            true => Ok(role::OWNER.into()),
+            false => choose("player", typed, charter.players.iter()).map(str::to_owned),
+        }
+    }
+
+    pub(crate) fn outcome_named(&self, winner: &str, players: &[String; 2]) -> Result<Outcome> {
+        if label_in(winner, &[("tie", ())]).is_ok() {
+            return Ok(Outcome::Tie);
+        }
+        let winner = self.contender(winner)?;
+        if players.contains(&winner) {
+            Ok(Outcome::Winner(winner))
+        } else {
+            usage(format!("{winner} did not play; {} did", players.join(" and ")))
+        }
+    }
+}
+
+impl League {
+    pub async fn decide(&self, name: &str, adopt: bool, reason: &str) -> Result<ProposalView> {
+        let decide = |book: &Book, changes: &mut Changes| {
+            let found =
+                book.season.proposals().into_iter().find(|it| it.key == name || it.label.eq_ignore_ascii_case(name));
+            let Some(proposal) = found else {
+                return usage(format!("there is no proposal {name:?}; `dohyo league proposals` lists them"));
+            };
+            if let Some(decision) = proposal.decision {
+                let how = if proposal.adopted_as().is_some() { "adopted" } else { "rejected" };
+                return usage(format!("{} was {how} on {}", proposal.label, decision.date));
+            }
+            let before = charter_files(&book.tree.files)?;
+            let after = proposal.draft.applied_to(&before);
+            let diff = after.as_ref().map(|after| diff(&before, after)).unwrap_or_default();
+            if adopt {
+                let after =
+                    after.map_err(|cause| Error::Usage(format!("{} cannot be adopted: {cause}", proposal.label)))?;
+                changes.files.extend(
+                    before.keys().filter(|path| !after.contains_key(*path)).map(|path| (path.clone(), Change::Remove)),
+                );
+                after
+                    .iter()
+                    .filter(|(path, text)| before.get(*path) != Some(text))
+                    .for_each(|(path, text)| changes.write(path, text.as_str()));
+            }
+            let rules_version = adopt.then(|| raised_version(&book.season.rules_version()));
+            let message = match &rules_version {
+                Some(version) => format!("Adopt {} as version {version} of the rules", proposal.label),
+                None => format!("Reject {}", proposal.label),
+            };
+            let (key, label, draft) = (proposal.key, proposal.label, proposal.draft);
+            book.enter(
+                changes,
+                message,
+                reason,
+                EntryKind::Decision { proposal: key.clone(), label, draft, diff, rules_version },
+            )
+            .map(|()| key)
+        };
+        let key = self.change(decide).await?;
+        self.proposal(&key).await
+    }
+
+    async fn proposal(&self, key: &str) -> Result<ProposalView> {
+        let book = self.book().await?;
+        let found =
+            ProposalView::all(&book.season, &charter_files(&book.tree.files)?).into_iter().find(|it| it.key == key);
+        found.ok_or_else(|| Error::Failed("the proposal is no longer in the repository".into()))
+    }
+
+    /// Moves the uncommitted edits of the charter's files into a proposal.
+    pub async fn propose(&self, [title, reason, check]: [&str; 3], evidence: &[String]) -> Result<ProposalView> {
+        self.catch_up().await?;
+        let read = |path: &str| {
+            Some(self.git.root.join(path)).filter(|file| file.exists()).map(|file| text_file::read(&file)).transpose()
+        };
+        let (base, mut edited): (_, BTreeMap<String, Option<String>>) =
+            (charter_files(&self.book().await?.tree.files)?, BTreeMap::new());
+        for path in self.git.edited_paths().await?.into_keys().filter(|path| Charter::covers(path)) {
+            edited.insert(path.clone(), read(&path)?);
+        }
+        let label = random_id("P", 5);
+        let draft = |book: &Book, changes: &mut Changes| {
+            let before = charter_files(&book.tree.files)?;
+            let edit = |(path, text): (&String, &Option<String>)| match (base.get(path), text) {
+                (Some(old), Some(new)) => (old != new).then(|| replacement(path, old, new)),
+                (None, Some(text)) => Some(Edit::Create { path: path.clone(), text: text.clone() }),
+                (old, None) => old.map(|_| Edit::Delete { path: path.clone() }),
+            };
+            let draft = Draft {
+                title: stated("title", title)?.into(),
+                reason: stated("reason", reason)?.into(),
+                check: stated("check", check)?.into(),
+                evidence: evidence.iter().map(|name| Ok(book.find(name)?.record.id.clone())).collect::<Result<_>>()?,
+                edits: edited.iter().filter_map(edit).collect(),
+            };
+            if draft.edits.is_empty() {
+                return usage(
+                    "there is nothing to propose; first edit the rules, a role, a player, a skill or the settings, and do not commit",
+                );
+            }
+            draft.applied_to(&before).map_err(Error::Usage)?;
+            book.enter(changes, format!("Propose {label}"), "", EntryKind::Proposal { label: label.clone(), draft })
+        };
+        self.change(draft).await?;
+        // Only now that the edits are safely committed, as a proposal, are they taken out of the work tree.
+        // A file that was saved again meanwhile is left alone.
+        for (path, _) in edited.iter().filter(|(path, text)| read(path).is_ok_and(|now| now == **text)) {
+            // A new file must be known to git before it can be restored to nothing.
+            self.git.run(&["add", "--all", "--", path]).await.ok();
+            self.git.restore("HEAD", &[path]).await?;
+        }
+        let book = self.book().await?;
+        let key = book.season.proposals().into_iter().find(|it| it.label == label).map(|it| it.key);
+        self.proposal(&key.unwrap_or_default()).await
+    }
+
+    /// Voids a match's verdict and all after it, or with `from_turn` that speech and all after it. Returns its label.
+    pub async fn reopen(&self, name: &str, reason: &str, from_turn: Option<usize>) -> Result<String> {
+        let being_played = self.being_played().await?;
+        self.change(|book, changes| {
+            let played = book.find(name)?;
+            let mut record = played.record.clone();
+            commit_matches::refuse_if_among(&being_played, &record)?;
+            let speeches: Vec<usize> =
+                (0..record.moves.len()).filter(|&at| record.moves[at].played.step == step::SPEECH).collect();
+            let has_verdict = record.declared.is_some() || !played.proceedings.is_pending(step::VERDICT);
+            let keep = match from_turn {
+                _ if record.void.is_some() => return usage(format!("{name} is void already")),
+                Some(turn) => match turn.checked_sub(record.terms.imported.len()).and_then(|at| speeches.get(at)) {
+                    Some(&at) => at,
+                    None => return usage(format!("turn {turn} is not a speech that was made here")),
+                },
+                None if !has_verdict => {
+                    return usage(format!("{name} has no verdict to void; `dohyo league resume` goes on with it"));
+                }
+                // The referee's last call goes too, since it may be what ended the match wrongly.
+                None => speeches.last().map_or(0, |last| last + 1),
+            };
+            let (by, moves) = (book.season.charter.settings.owner.clone(), record.moves.split_off(keep));
+            record.voided.push(Voided {
+                at: now(),
+                by,
+                reason: reason.trim().into(),
+                moves,
+                declared: record.declared.take(),
+            });
+            (record.ended_at, record.stop_reason) = (None, None);
+            // The cap is for one playing of a match, and what was voided has been paid for.
+            record.cap_usd = record.cost_usd + book.cap()?;
+            changes.message = format!("Reopen {}", record.label);
+            changes.write_record(&record).map(|()| record.label)
+        })
+        .await
+    }
+
+    pub async fn strike(&self, name: &str, number: usize, reason: &str) -> Result<()> {
+        self.change(|book, changes| {
+            let played = book.judged(name)?;
+            let observation = match book.season.observations(played).into_iter().find(|it| it.number == number) {
+                None => {
+                    return usage(format!(
+                        "{name} has no observation {number}; `dohyo league show {name}` numbers them"
+                    ));
+                }
+                Some(observed) if observed.struck.is_some() => {
+                    return usage(format!("observation {number} is struck already"));
+                }
+                Some(observed) => observed.key,
+            };
+            let (record, reopenings) = (played.record.id.clone(), played.record.voided.len());
+            let message = format!("Strike observation {number} of {}", played.record.label);
+            book.enter(
+                changes,
+                message,
+                stated("reason", reason)?,
+                EntryKind::Strike { record, reopenings, observation },
+            )
+        })
+        .await
+    }
+
+    /// Adds an observation, which passes the same checks as the evaluator's. Its note is the owner's reason.
+    pub async fn observe(&self, name: &str, mut observation: Observation) -> Result<()> {
+        self.change(|book, changes| {
+            let played = book.judged(name)?;
+            observation.player = book.contender(&observation.player)?;
+            observation.skill = choose("skill", &observation.skill, played.record.terms.skills.iter())?.into();
+            played.proceedings.check_observation(&played.record.terms, &observation).map_err(Error::Usage)?;
+            let (record, reopenings, reason) =
+                (played.record.id.clone(), played.record.voided.len(), observation.note.clone());
+            let message = format!("Add an observation to {}", played.record.label);
+            book.enter(
+                changes,
+                message,
+                stated("reason", &reason)?,
+                EntryKind::Observation { record, reopenings, observation },
+            )
+        })
+        .await
+    }
+
+    pub async fn declare_stage(&self, player: &str, skill: &str, stage: Stage, reason: &str) -> Result<()> {
+        self.change(|book, changes| {
+            let charter = &book.season.charter;
+            let (player, skill) =
+                (choose("player", player, charter.players.iter())?, choose("skill", skill, charter.skills.iter())?);
+            let kind = EntryKind::StartingStage { player: player.into(), skill: skill.into(), stage };
+            book.enter(changes, format!("Carry over {player}'s stage in {skill}"), reason, kind)
+        })
+        .await
+    }
+
+    /// With `against`, they are live matches between the owner and that player.
+    pub async fn declare_results(&self, winner: &str, count: u32, against: Option<&str>, reason: &str) -> Result<()> {
+        self.change(|book, changes| {
+            let charter = &book.season.charter;
+            let (kind, players) = match against {
+                Some(player) => {
+                    (Kind::Live, [choose("player", player, charter.players.iter())?.into(), role::OWNER.into()])
+                }
+                None => (Kind::Test, charter.settings.players.clone()),
+            };
+            let outcome = book.outcome_named(winner, &players)?;
+            book.enter(
+                changes,
+                "Carry over earlier results".into(),
+                reason,
+                EntryKind::Results { kind, players, outcome, count },
+            )
+        })
+        .await
+    }
+}

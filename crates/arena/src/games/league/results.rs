@@ -1,0 +1,160 @@
+//! A league match as a run's report and as an export.
+
+use std::path::{Path, PathBuf};
+
+use dohyo_document::{Block, Document};
+use dohyo_game::Utterance;
+use dohyo_league::{Kind, Outcome, Played, step};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{
+    League, LeagueRun,
+    pages::{outcome, proposals::ProposalView, render::MatchAccount},
+    repo::{
+        git::Git,
+        snapshot::{Book, charter_files},
+    },
+};
+use crate::{
+    Arena, Error, Phrases, Result,
+    models::CHAT,
+    report::{EXPORT_FORMAT, Exported},
+    run::{RunSummary, Selection, VerdictCounts},
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LeagueReport {
+    #[serde(flatten)]
+    pub summary: RunSummary,
+    #[serde(rename = "match")]
+    pub label: String,
+    pub kind: Kind,
+    pub motion: String,
+    pub outcome: Option<Outcome>,
+    pub breaches: Vec<dohyo_league::Breach>,
+    pub dropped: Vec<dohyo_league::Dropped>,
+    #[serde(skip)]
+    pub(crate) source: Box<Source>,
+}
+
+/// A match, with its league if that is at hand.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub played: Played,
+    league: Option<(dohyo_league::Season, Vec<ProposalView>)>,
+}
+
+impl Source {
+    fn shown_by(mut self, selection: &Selection) -> Source {
+        selection.withhold(&mut self.played.record.stop_reason);
+        self
+    }
+
+    pub(crate) fn account(&self, phrases: Phrases) -> MatchAccount {
+        let (season, proposals) =
+            self.league.as_ref().map_or((None, &[][..]), |(season, proposals)| (Some(season), proposals));
+        MatchAccount::of(&self.played, season, proposals, phrases)
+    }
+
+    pub(crate) fn exported(&self, calls: serde_json::Value, phrases: Phrases) -> Exported {
+        let Played { record, proceedings } = &self.played;
+        let speeches =
+            proceedings.speeches().map(|it| Utterance { speaker: it.speaker.clone(), text: it.text.clone() });
+        Exported {
+            name: record.label.clone(),
+            transcript: speeches.collect(),
+            sidecar: json!({"format": EXPORT_FORMAT, "match": record.label, "record": record, "calls": calls}),
+            verdicts: json!({
+                "format": EXPORT_FORMAT, "match": record.label, "complete": self.played.is_complete(), "outcome": self.played.outcome(),
+                "verdict": proceedings.verdict, "assessments": proceedings.assessments, "observations": proceedings.observations,
+            }),
+            article: self.account(phrases).tell(|_| true, phrases),
+        }
+    }
+}
+
+impl Book {
+    fn source(self, played: Played) -> Result<Source> {
+        let proposals = ProposalView::all(&self.season, &charter_files(&self.tree.files)?);
+        Ok(Source { played, league: Some((self.season, proposals)) })
+    }
+}
+
+impl Arena {
+    /// From the repository if it is still there and has the match as it was played here, since its label may have moved.
+    pub(crate) async fn league_source(&self, selection: &Selection, run: &LeagueRun) -> Result<Source> {
+        let stored = self.store.matches(selection.run_id()).await?.remove(0);
+        let played = Played::of(self.league_record(&stored).await?).map_err(Error::Failed)?;
+        let book = async {
+            let git = Git::containing(&run.repository).await?;
+            Book::of(git.tree(&git.head().await?).await?)
+        };
+        if let Ok(book) = book.await {
+            let is_it = |it: &&Played| {
+                it.record.id.starts_with(&run.record) && it.record.plain_moves() == played.record.plain_moves()
+            };
+            if let Some(committed) = book.season.matches.iter().find(is_it).cloned() {
+                return Ok(book.source(committed)?.shown_by(selection));
+            }
+        }
+        Ok(Source { played, league: None }.shown_by(selection))
+    }
+
+    pub(crate) async fn league_report(&self, selection: &Selection, run: &LeagueRun) -> Result<LeagueReport> {
+        let source = self.league_source(selection, run).await?;
+        let (Played { record, proceedings }, outcome) = (&source.played, source.played.outcome());
+        let [valid, unreadable] =
+            [true, false].map(|is_read| u64::from(outcome.is_some() && proceedings.verdict.is_some() == is_read));
+        Ok(LeagueReport {
+            summary: self.summary(selection, VerdictCounts { valid, unreadable }).await?,
+            label: record.label.clone(),
+            kind: record.kind,
+            motion: record.terms.motion.text.clone(),
+            outcome,
+            breaches: proceedings.breaches.clone(),
+            dropped: proceedings.dropped.clone(),
+            source: Box::new(source),
+        })
+    }
+}
+
+impl LeagueReport {
+    /// What came of the match. `league show` has all of it.
+    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+        let played = &self.source.played;
+        let mut document = match played.proceedings.is_pending(step::VERDICT) {
+            true => Document(vec![
+                Block::Title(format!("{}: {}", self.label, self.motion)),
+                Block::Paragraph(outcome::result(played, phrases)),
+            ]),
+            false => self.source.account(phrases).tell(|number| [2, 3, 7, 8].contains(&number), phrases),
+        };
+        document.0.retain(|block| !matches!(block, Block::Folded { .. }));
+        let advice = match played.proceedings.waiting_for().filter(|_| played.is_unfinished()) {
+            Some((seat, _)) if played.record.models.get(seat).is_some_and(|model| model == CHAT) => {
+                "league-how-to-paste"
+            }
+            Some(_) => "league-how-to-go-on",
+            None => "league-how-to-read",
+        };
+        document.add(Block::Paragraph(phrases.fill(advice, json!({"id": self.label}))));
+        document
+    }
+}
+
+impl League {
+    /// From git alone. With no name, every match.
+    pub async fn export(&self, name: Option<&str>, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
+        let book = self.book().await?;
+        let matches =
+            name.map_or(Ok(book.season.matches.clone()), |name| book.find(name).map(|it| vec![it.clone()]))?;
+        let Some(first) = matches.first().cloned() else { return Ok(Vec::new()) };
+        let mut source = book.source(first)?;
+        let write = |played: Played| {
+            source.played = played;
+            source.exported(json!([]), phrases).write(to)
+        };
+        matches.into_iter().map(write).collect()
+    }
+}

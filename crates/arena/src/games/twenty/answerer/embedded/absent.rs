@@ -1,0 +1,43 @@
+//! In a build without embedded models, the embedded answerer has its rules and nothing more.
+
+use async_trait::async_trait;
+use dohyo_twenty::embedded::{Inference, Semantics};
+
+use crate::{Audience, Error, Result};
+
+const ABSENT: &str = "this build of Dohyo has no embedded models; set [twenty] model to a hosted one";
+
+pub(crate) struct Models;
+
+impl Models {
+    pub(crate) fn new(_: &Audience) -> Models {
+        Models
+    }
+
+    pub(crate) async fn download(&self) -> Result<()> {
+        self.load_all().await
+    }
+
+    pub(crate) async fn load_all(&self) -> Result<()> {
+        Err(Error::Usage(ABSENT.into()))
+    }
+}
+
+#[async_trait]
+impl Semantics for Models {
+    async fn likeness_to_phrasings(&self, _: &str) -> std::result::Result<Vec<f32>, String> {
+        Err(ABSENT.into())
+    }
+
+    async fn likeness(&self, _: &str, _: &[&str]) -> std::result::Result<Vec<f32>, String> {
+        Err(ABSENT.into())
+    }
+
+    async fn infer(&self, _: &str, _: &str) -> std::result::Result<Inference, String> {
+        Err(ABSENT.into())
+    }
+}
+
+pub async fn vector_file(_: &Audience) -> Result<Vec<u8>> {
+    Err(Error::Usage(ABSENT.into()))
+}

@@ -1,0 +1,224 @@
+//! Answers a question: from a name, a pin, the sheet or the cache if it can, and from a model if it must.
+
+pub(crate) mod backend;
+pub(crate) mod case;
+pub(crate) mod embedded;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+    time::Duration,
+};
+
+use dohyo_game::{Lang, fingerprint};
+use dohyo_store::{Slot, Store};
+use dohyo_twenty::{Answer, Cues, Query, Ruling};
+use parking_lot::Mutex;
+use serde_json::json;
+
+use super::stored;
+use crate::{
+    Arena, Audience, Result,
+    engine::gate::{Gate, Halt, Purse},
+    memo::Memo,
+    models::Contestant,
+};
+use backend::Engine;
+use case::Raw;
+use case::{Answered, Case, Source};
+use embedded::EmbeddedModels;
+
+/// How long another process waits for one that claimed a question and died.
+const CLAIM_TERM: Duration = Duration::from_secs(4);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+/// What follows from a case before anything is looked up.
+enum Lead {
+    Settled(Answered),
+    Open(Open),
+}
+
+struct Open {
+    slot: Slot,
+    cues: Cues,
+    /// By the word's sheet.
+    fixed: Option<Answer>,
+    /// The thing that it names, if a yes to it could be taken for a win.
+    other_name: Option<String>,
+    /// What was last found stored, and at which revision of the stored answers.
+    found: Mutex<Option<(i64, Answered)>>,
+}
+
+fn settled(answer: Answer, source: Source, other_name: Option<String>) -> Answered {
+    let not_the_answer = other_name.filter(|_| matches!(answer, Answer::Yes | Answer::ProbablyYes));
+    Answered {
+        ruling: Ruling { answer, not_the_answer },
+        source,
+        probabilities: None,
+        basis: None,
+        cues: Cues::default(),
+    }
+}
+
+impl Open {
+    fn decided(&self, case: &Case<'_>, Raw { probabilities, basis }: Raw, source: Source) -> Answered {
+        let answer = case.thresholds.decide(&probabilities, self.cues);
+        Answered {
+            probabilities: Some(probabilities),
+            basis,
+            cues: self.cues,
+            ..settled(answer, source, self.other_name.clone())
+        }
+    }
+}
+
+pub(crate) struct Answerer {
+    pub who: Contestant,
+    engine: Engine,
+    store: Store,
+    /// By the bank's revision, the word, and the question with its language.
+    leads: Memo<(i64, String, String, Lang), Arc<Lead>>,
+    /// The questions that this process is asking, so that the same one waits for them.
+    in_flight: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
+}
+
+impl Answerer {
+    pub(crate) async fn connect(arena: &Arena, who: Contestant, audience: &Audience) -> Result<Answerer> {
+        let engine = Engine::connect(arena, &who, audience).await?;
+        Ok(Answerer { who, engine, store: arena.store.clone(), leads: Memo::default(), in_flight: Mutex::default() })
+    }
+
+    pub(crate) fn embedded_models(&self) -> Option<&EmbeddedModels> {
+        match &self.engine {
+            Engine::Embedded(models) => Some(models),
+            _ => None,
+        }
+    }
+
+    /// The key covers all that decides the raw probabilities, and no threshold.
+    fn slot(&self, case: &Case<'_>, query: &Query) -> Slot {
+        let decisive = match self.engine {
+            Engine::Embedded(_) => json!([embedded::edition(), case.word, case.question.lang, case.question.folded]),
+            _ => {
+                // Routing follows the price list, and says nothing of the answer.
+                let tuning = dohyo_models::Tuning { routing: Default::default(), ..self.who.tuning.clone() };
+                json!([self.who.name, self.who.identity, tuning, case.word.id(), query.fingerprint()])
+            }
+        };
+        let (word, question) = (case.word.id().to_owned(), case.question.folded.clone());
+        Slot { key: fingerprint(decisive.to_string()), word, question, model: self.who.name.clone() }
+    }
+
+    fn lead(&self, case: &Case<'_>) -> Arc<Lead> {
+        let (lexicon, Case { word, question, .. }) = (case.bank.lexicon(), case);
+        let other_name = || lexicon.not_the_answer(&word.heading, question, Answer::Yes);
+        let work_out = || match () {
+            _ if lexicon.is_right_guess(&word.heading, question) => {
+                Lead::Settled(settled(Answer::Correct, Source::Name, None))
+            }
+            _ if lexicon.asks_if_related_to_itself(&word.heading, question) => {
+                Lead::Settled(settled(Answer::Yes, Source::Related, other_name()))
+            }
+            _ => Lead::Open(Open {
+                slot: self.slot(case, &case.query()),
+                cues: lexicon.cues(question),
+                fixed: word.fixed_answer(question),
+                other_name: other_name(),
+                found: Mutex::default(),
+            }),
+        };
+        match case.is_as_banked {
+            true => {
+                self.leads.get((case.bank.revision, word.id().into(), question.shown.clone(), question.lang), || {
+                    work_out().into()
+                })
+            }
+            false => work_out().into(),
+        }
+    }
+
+    async fn stored_at(&self, case: &Case<'_>, open: &Open) -> Result<Option<Answered>> {
+        let (pinned, cached) = self.store.pinned_and_cached(&open.slot).await?;
+        Ok(match (pinned.filter(|_| case.uses_pins), open.fixed) {
+            (Some(pinned), _) => Some(settled(stored(&pinned)?, Source::Pinned, open.other_name.clone())),
+            (None, Some(fixed)) => Some(settled(fixed, Source::Sheet, open.other_name.clone())),
+            (None, None) => cached.filter(|_| case.uses_cache).map(|raw| open.decided(case, raw, Source::Cache)),
+        })
+    }
+
+    /// The answer, if it takes no model. `answers_revision` is the store's, as just read.
+    pub(crate) async fn at_hand(&self, case: &Case<'_>, answers_revision: i64) -> Result<Option<Answered>> {
+        let lead = self.lead(case);
+        let open = match &*lead {
+            Lead::Settled(answered) => return Ok(Some(answered.clone())),
+            Lead::Open(open) => open,
+        };
+        let found = || open.found.lock();
+        if let Some((_, answered)) = found().as_ref().filter(|(revision, _)| *revision == answers_revision) {
+            return Ok(Some(answered.clone()));
+        }
+        let answered = self.stored_at(case, open).await?;
+        *found() = answered.clone().map(|it| (answers_revision, it));
+        Ok(answered)
+    }
+
+    pub(crate) async fn answer<P: Purse>(
+        &self,
+        gate: &Gate,
+        purse: &P,
+        case: &Case<'_>,
+    ) -> std::result::Result<Answered, Halt> {
+        let lead = self.lead(case);
+        let open @ Open { slot, .. } = match &*lead {
+            Lead::Settled(answered) => return Ok(answered.clone()),
+            Lead::Open(open) => open,
+        };
+        if let Some(answered) = self.stored_at(case, open).await? {
+            return Ok(answered);
+        }
+        let query = case.query();
+        let asking = self.engine.ask(&self.who, gate, purse, case, &query);
+        if !case.uses_cache {
+            return Ok(open.decided(case, asking.await?, Source::Model));
+        }
+        let flight = self.flight(&slot.key);
+        let _turn = flight.lock().await;
+        let is_free = self.embedded_models().is_some();
+        loop {
+            if let Some(answered) = self.stored_at(case, open).await? {
+                return Ok(answered);
+            } else if gate.closed_because().is_some() {
+                return Err(Halt::Closed);
+            } else if is_free || self.store.claim_answer(slot, CLAIM_TERM, false).await? {
+                break;
+            }
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+        let outcome = tokio::select! {
+            outcome = asking => outcome,
+            failure = self.keep_claiming(slot), if !is_free => Err(failure),
+        };
+        match outcome {
+            Ok(raw) => Ok(open.decided(case, self.store.keep_answer(slot, &raw).await?, Source::Model)),
+            Err(halt) if is_free => Err(halt),
+            Err(halt) => self.store.abandon_answer(slot).await.map_err(Halt::from).and(Err(halt)),
+        }
+    }
+
+    fn flight(&self, key: &str) -> Arc<tokio::sync::Mutex<()>> {
+        let mut in_flight = self.in_flight.lock();
+        in_flight.retain(|_, flight| flight.strong_count() > 0);
+        let flight = in_flight.get(key).and_then(Weak::upgrade).unwrap_or_default();
+        in_flight.insert(key.to_owned(), Arc::downgrade(&flight));
+        flight
+    }
+
+    async fn keep_claiming(&self, slot: &Slot) -> Halt {
+        loop {
+            tokio::time::sleep(CLAIM_TERM / 3).await;
+            if let Err(error) = self.store.claim_answer(slot, CLAIM_TERM, true).await {
+                return error.into();
+            }
+        }
+    }
+}

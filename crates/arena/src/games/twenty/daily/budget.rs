@@ -1,0 +1,55 @@
+//! Charges calls to the day's cap, which is kept in the database.
+
+use std::sync::OnceLock;
+
+use async_trait::async_trait;
+use dohyo_game::{Money, fingerprint};
+use dohyo_store::{Allowance, Overdrawn, Store};
+
+use super::Site;
+use crate::engine::gate::{CallRecord, Halt, Outcome, Purse};
+
+const CALLS_PER_ADDRESS: u32 = 300;
+
+/// With a dear model, a few hundred calls could be the whole cap. One address gets no more than one part in this many.
+const SHARES_OF_THE_CAP: i64 = 4;
+
+pub(super) struct DayPurse<'a> {
+    store: &'a Store,
+    allowance: Allowance,
+    pub overdrawn: OnceLock<Overdrawn>,
+}
+
+impl Site {
+    /// For calls on behalf of a game, or of someone at an address, or with neither of the operator.
+    pub(super) fn purse(&self, game: Option<&str>, address: Option<&str>) -> DayPurse<'_> {
+        let (settings, date) = (self.arena.settings(), self.today().key());
+        let cap = settings.twenty.daily_cap;
+        let most_calls =
+            settings.twenty.calls_per_address.or((settings.serve.requests_per_minute > 0).then_some(CALLS_PER_ADDRESS));
+        let share = Money::from_nanos(cap.nanos() / SHARES_OF_THE_CAP);
+        let client =
+            address.zip(most_calls).map(|(address, most)| (fingerprint(format!("{date} {address}")), most, share));
+        let game = game.map(|game| (game.to_owned(), settings.twenty.calls_per_game));
+        DayPurse { store: self.store(), allowance: Allowance { date, cap, game, client }, overdrawn: OnceLock::new() }
+    }
+}
+
+#[async_trait]
+impl Purse for DayPurse<'_> {
+    /// The amount reserved.
+    type Ticket = Money;
+
+    async fn reserve(&self, amount: Money, unplanned: bool, _: &CallRecord) -> Result<Money, Halt> {
+        self.store.reserve_daily(&self.allowance, amount).await?.map(|()| amount).map_err(|overdrawn| {
+            let _ = self.overdrawn.set(overdrawn);
+            Halt::OverCap { on_retry: unplanned }
+        })
+    }
+
+    /// An outage that cost nothing does not use up a player's calls.
+    async fn settle(&self, reserved: Money, charge: Money, record: &CallRecord) -> Result<(), Halt> {
+        let counts = record.outcome == Outcome::Replied || charge > Money::ZERO;
+        Ok(self.store.settle_daily(&self.allowance, reserved, charge, counts).await?)
+    }
+}

@@ -1,0 +1,277 @@
+//! The site with its answerer: takes a player's question, and has it recorded before it replies.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use dohyo_game::{Lang, fingerprint};
+use dohyo_store::{Appended, NewTurn, Overdrawn, Served, Situation};
+use dohyo_twenty::{Answer, LIMIT, Question, QuestionError, Ruling, Status, Turn};
+use parking_lot::Mutex;
+use serde::Serialize;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::{Code, Site, SiteResult, games::no_such_game, status_named};
+use crate::{
+    Audience, Error, Progress, Result, Watcher,
+    engine::gate::{Gate, Halt, Learned},
+    games::twenty::{Answered, Answerer, Case, Session, Source, stored},
+    memo::Memo,
+    models::{Backing, EMBEDDED},
+    progress::Log,
+    run::DEFAULT_CAP,
+};
+
+/// A player is waiting: one try may take this long, and no new one starts after it.
+const PATIENCE: Duration = Duration::from_secs(20);
+const MOST_TRIES: u32 = 2;
+
+/// In bytes. Nobody else asks a longer question in the same words.
+const LONGEST_REMEMBERED: usize = 150;
+const DOWNLOAD_AGAIN_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, utoipa::ToSchema)]
+pub struct Readiness {
+    pub ready: bool,
+    /// Of the file being downloaded, from 0 to 1.
+    pub progress: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Told {
+    /// `yes`, `probably_yes`, `neither`, `probably_no`, `no`, `correct`; or, using no turn, `meta`, `not_question`,
+    /// `about_game`, `chitchat`, `unsure`.
+    #[schema(value_type = String)]
+    pub answer: Answer,
+    pub not_the_answer: Option<String>,
+    pub left: usize,
+    #[schema(value_type = String)]
+    pub status: Status,
+    pub used_turn: bool,
+    pub repeated: bool,
+    /// For metrics. A player who saw it could learn what the sheet fixes and what others have asked.
+    #[serde(skip)]
+    pub source: Option<Source>,
+}
+
+/// Keeps the progress of a download for the pages to show.
+struct Downloads(watch::Sender<Readiness>);
+
+impl Watcher for Downloads {
+    fn see(&self, progress: Progress<'_>) {
+        match progress {
+            Progress::Downloading { done, total, .. } => {
+                self.0.send_modify(|it| it.progress = Some(done as f64 / total.max(1) as f64))
+            }
+            other => Log.see(other),
+        }
+    }
+}
+
+type Reading = std::result::Result<Arc<Question>, QuestionError>;
+
+pub struct Host {
+    pub site: Site,
+    pub(super) audience: Audience,
+    answerer: Arc<Answerer>,
+    fallback: Option<Answerer>,
+    readiness: watch::Sender<Readiness>,
+    learned: Mutex<Learned>,
+    questions: Memo<(String, Lang), Reading>,
+}
+
+impl Site {
+    pub async fn host(&self, interrupt: CancellationToken) -> Result<Host> {
+        let (arena, readiness) = (&self.arena, watch::Sender::new(Readiness::default()));
+        let audience = Audience { watcher: Arc::new(Downloads(readiness.clone())), person: None, interrupt };
+        let connect = async |chosen| {
+            let mut who = arena.resolve_answerer(chosen, &audience).await?;
+            if let Backing::Hosted { endpoint, .. } = &mut who.backing {
+                endpoint.tries = endpoint.tries.min(MOST_TRIES);
+                endpoint.timeout_seconds = endpoint.timeout_seconds.min(PATIENCE.as_secs_f64());
+            }
+            Answerer::connect(arena, who, &audience).await
+        };
+        let answerer = Arc::new(connect(None).await?);
+        let wants_fallback = arena.settings.twenty.fallback && answerer.embedded_models().is_none();
+        let fallback = if wants_fallback { Some(connect(Some(EMBEDDED)).await?) } else { None };
+        Ok(Host {
+            site: self.clone(),
+            audience,
+            answerer,
+            fallback,
+            readiness,
+            learned: Mutex::default(),
+            questions: Memo::default(),
+        })
+    }
+}
+
+/// Two significant digits, so that a day's latencies take few rows.
+fn rounded_ms(time: Duration) -> i64 {
+    let milliseconds = time.as_millis() as i64;
+    let unit = 10_i64.pow(milliseconds.max(10).ilog10() - 1);
+    milliseconds / unit * unit
+}
+
+impl Host {
+    pub fn model(&self) -> &str {
+        &self.answerer.who.name
+    }
+
+    pub fn readiness(&self) -> Readiness {
+        if self.answerer.embedded_models().is_some() {
+            *self.readiness.borrow()
+        } else {
+            Readiness { ready: true, progress: None }
+        }
+    }
+
+    /// Gets the embedded models, however many tries it takes. The site answers what it can meanwhile.
+    pub async fn warm_up(&self) {
+        let embedded = self.fallback.as_ref().unwrap_or(&self.answerer).embedded_models();
+        while let Some(models) = embedded
+            && let Err(error) = models.warm_up().await
+        {
+            tracing::error!(%error, "cannot get the embedded models; trying again in a minute");
+            self.readiness.send_modify(|it| it.progress = Some(0.0));
+            tokio::time::sleep(DOWNLOAD_AGAIN_AFTER).await;
+        }
+        self.readiness.send_replace(Readiness { ready: true, progress: None });
+    }
+
+    /// For the operator's previews and sweeps, which are capped apart from the players' questions.
+    pub async fn session(&self) -> Result<Session> {
+        self.site.arena.session_with(self.answerer.clone(), DEFAULT_CAP, &self.audience).await
+    }
+
+    /// `token` is the session's. Not to be dropped midway: a call that is paid for would be lost.
+    pub async fn ask(
+        &self,
+        token: &str,
+        (id, address): (&str, &str),
+        text: &str,
+        lang: Option<Lang>,
+    ) -> SiteResult<Told> {
+        let (site, started, token) = (&self.site, Instant::now(), fingerprint(token));
+        // How a question is folded does not depend on its language.
+        let unplaced = self.question(text, Lang::En);
+        let folded = unplaced.as_ref().map_or("", |it| &it.folded);
+        let situation = async || site.store().situation::<Turn>(&token, id, folded).await?.ok_or_else(no_such_game);
+        let now = situation().await?;
+        let question = self.question(text, lang.map_or_else(|| stored(&now.game.lang), Ok)?)?;
+        if let Some(told) = without_asking(&now)? {
+            return Ok(told);
+        }
+        let (bank, game) = (site.arena.bank_since(now.bank_revision).await?, site.begin(now.game).await?);
+        let word = bank.word_even_if_removed(&game.word).await?;
+        let case =
+            Case { is_as_banked: true, ..Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds) };
+        let answered = match self.answerer.at_hand(&case, now.answers_revision).await? {
+            Some(answered) => answered,
+            // Boxed, or every stored answer would pay for copying this large future.
+            None => Box::pin(self.answer(&case, (&game.id, address))).await?,
+        };
+        case.note_near_miss(site.store(), &answered).await?;
+        let Answered { ruling, source, .. } = answered;
+        let served = Served {
+            asked: case.as_asked(ruling.answer),
+            date: site.today().key(),
+            is_reused: source == Source::Cache,
+            latency_ms: rounded_ms(started.elapsed()),
+        };
+        if !ruling.answer.uses_a_turn() {
+            site.store().count_served(served).await?;
+            return Ok(Told { source: Some(source), ..told(ruling, game.used, &game.status) });
+        }
+        let body = &Turn { text: question.shown.clone(), ruling: ruling.clone() };
+        let wins = ruling.answer == Answer::Correct;
+        match site
+            .store()
+            .append_turn(NewTurn { game: &game.id, body, wins, limit: LIMIT, at: site.now() }, served)
+            .await?
+        {
+            Appended::Used { used, status } => {
+                Ok(Told { used_turn: true, source: Some(source), ..told(ruling, used, &status) })
+            }
+            Appended::Refused => without_asking(&situation().await?)?.ok_or_else(game_over),
+        }
+    }
+
+    fn question(&self, text: &str, lang: Lang) -> Reading {
+        let read = || Question::new(text, lang).map(Arc::new);
+        if text.len() > LONGEST_REMEMBERED { read() } else { self.questions.get((text.to_owned(), lang), read) }
+    }
+
+    async fn answer(&self, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
+        match (self.answer_by(&self.answerer, case, asker).await, &self.fallback) {
+            (Err(refusal), Some(fallback)) if refusal.code != Code::Internal => {
+                self.answer_by(fallback, case, asker).await
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    async fn answer_by(&self, answerer: &Answerer, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
+        let learned = || self.learned.lock();
+        // A gate stays shut once a provider has failed for good, and the next question deserves a new try.
+        let (gate, purse) =
+            (Gate::new(&self.audience, learned().clone()), self.site.purse(Some(asker.0), Some(asker.1)));
+        let answering = async {
+            let outcome = answerer.answer(&gate, &purse, case).await;
+            if !matches!(outcome, Err(Halt::Busy)) || *self.readiness.borrow() != Readiness::default() {
+                return outcome;
+            }
+            // Models that are on the disk already load in a few seconds.
+            let _ =
+                tokio::time::timeout(PATIENCE, self.readiness.subscribe().wait_for(|it| *it != Readiness::default()))
+                    .await
+                    .map(drop);
+            answerer.answer(&gate, &purse, case).await
+        };
+        let losing_patience = async {
+            tokio::time::sleep(PATIENCE).await;
+            gate.close("it took too long".into());
+            std::future::pending().await
+        };
+        let outcome = tokio::select! { outcome = answering => outcome, never = losing_patience => never };
+        learned().absorb(&gate.learned());
+        outcome.map_err(|halt| match (halt, purse.overdrawn.get()) {
+            (_, Some(Overdrawn::Cap)) => {
+                Code::DailyCap.because("today's budget is spent; questions that others have asked still work")
+            }
+            (_, Some(_)) => Code::CallLimit
+                .because("too many new questions; guesses and questions that others have asked still work"),
+            (Halt::Busy, _) if self.readiness.borrow().ready => {
+                Code::Busy.because("the answerer is busy; try again in a moment")
+            }
+            (Halt::Busy, _) => Code::WarmingUp.because("the answerer's models are still being downloaded"),
+            (halt, _) => {
+                // A provider's error may quote the request, and so the word.
+                let error: Error = gate.explain(halt);
+                tracing::error!(%error, "no answer could be had");
+                Code::Unavailable.because("no answer can be had just now; no turn was used")
+            }
+        })
+    }
+}
+
+/// A repeated question has its answer even after the end, so that a retry of the last one is safe.
+fn without_asking(Situation { game, earlier, .. }: &Situation<Turn>) -> SiteResult<Option<Told>> {
+    match earlier {
+        Some(earlier) => Ok(Some(Told { repeated: true, ..told(earlier.ruling.clone(), game.used, &game.status) })),
+        None if status_named(&game.status) == Status::Playing => Ok(None),
+        None => Err(game_over()),
+    }
+}
+
+fn told(Ruling { answer, not_the_answer }: Ruling, used: usize, status: &str) -> Told {
+    let (left, status) = (LIMIT.saturating_sub(used), status_named(status));
+    Told { answer, not_the_answer, left, status, used_turn: false, repeated: false, source: None }
+}
+
+fn game_over() -> super::Refusal {
+    Code::GameOver.because("this game is over")
+}

@@ -1,0 +1,87 @@
+//! The daily game: its calendar, players, games and disputes. The web crate only carries these over HTTP.
+
+mod accounts;
+mod budget;
+mod calendar;
+mod disputes;
+mod figures;
+mod games;
+mod history;
+mod host;
+mod refusal;
+mod review;
+mod schedule;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use accounts::{Credentials, Visitor};
+use calendar::Calendar;
+pub use calendar::Day;
+pub use disputes::{Dispute, DisputeForm, OwnDispute};
+use dohyo_twenty::Status;
+pub use figures::Figures;
+pub use games::GameView;
+pub use history::{DayView, Me, PlayerExport};
+pub use host::{Host, Readiness, Told};
+use jiff::Timestamp;
+pub use refusal::{Code, Refusal, SiteResult};
+pub use schedule::PlannedDay;
+
+use crate::{Arena, Result};
+
+/// Everything of the site that needs no answerer.
+#[derive(Clone)]
+pub struct Site {
+    pub arena: Arena,
+    calendar: Calendar,
+    clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    /// By date, with when it was counted.
+    counted: Arc<tokio::sync::Mutex<std::collections::HashMap<String, (Timestamp, games::Everyone)>>>,
+}
+
+impl Arena {
+    /// Unless the settings say otherwise, the first day is the day on which this is first called.
+    pub async fn site(&self) -> Result<Site> {
+        let zone = self.settings.twenty.time_zone.clone();
+        let first_day = match self.settings.twenty.first_day {
+            Some(date) => date,
+            None => calendar::stored_date(
+                &self.store.settled_value("first_day", zone.to_datetime(Timestamp::now()).date().to_string()).await?,
+            )?,
+        };
+        Ok(Site {
+            arena: self.clone(),
+            calendar: Calendar { zone, first_day },
+            clock: Arc::new(Timestamp::now),
+            counted: Arc::default(),
+        })
+    }
+}
+
+impl Site {
+    fn store(&self) -> &dohyo_store::Store {
+        &self.arena.store
+    }
+
+    fn now(&self) -> Timestamp {
+        (self.clock)()
+    }
+
+    pub fn today(&self) -> Day {
+        self.calendar.day_at(self.now())
+    }
+
+    pub fn today_ends_at(&self) -> Timestamp {
+        self.calendar.end_of(self.today())
+    }
+}
+
+fn status_named(name: &str) -> Status {
+    match name {
+        "playing" => Status::Playing,
+        "won" => Status::Won,
+        _ => Status::Lost,
+    }
+}

@@ -1,0 +1,209 @@
+//! The order of the words. A whole cycle is shuffled and stored at once, so that it is secret and stays put.
+
+use std::{collections::HashSet, sync::Arc};
+
+use dohyo_files::rows::{self, Columns};
+use dohyo_game::Lang;
+use dohyo_store::{Schedule, ScheduledDay};
+use jiff::civil::Date;
+use rand::seq::SliceRandom;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Day, Site, calendar::Calendar};
+use crate::{Error, Result, games::twenty::Bank};
+
+const PREVIEW_DAYS: i32 = 30;
+const FURTHEST_DAYS_AHEAD: i32 = 36_500;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PlannedDay {
+    #[serde(flatten)]
+    pub day: Day,
+    pub word: String,
+    pub name: String,
+    /// Someone has played it, so it cannot change.
+    pub locked: bool,
+}
+
+struct Planner<'a> {
+    schedule: &'a mut Schedule,
+    calendar: Calendar,
+    bank: Arc<Bank>,
+    today: Day,
+}
+
+impl Planner<'_> {
+    /// Gives every day up to `last` a word of the bank, and lays out the rest of the cycle behind it. The next cycle
+    /// waits until it is needed, since words may be added before then.
+    fn fill_to(&mut self, last: i32) -> Result<()> {
+        let is_void = |day: &ScheduledDay| !day.is_played && self.bank.heading(&day.word).is_none();
+        let void: Vec<String> =
+            self.schedule.iter().filter(|(_, day)| is_void(day)).map(|(date, _)| date.clone()).collect();
+        for date in void.into_iter().rev() {
+            self.schedule.remove(&date);
+            // The last day's word takes the place of a removed one, so that no other day moves.
+            let today = self.today.key();
+            if let Some(moved) = self.schedule.last_entry().filter(|it| *it.key() > date && *it.key() > today) {
+                let moved = moved.remove();
+                self.schedule.insert(date, moved);
+            }
+        }
+        let (mut cycle, mut pool) = (self.schedule.values().map(|day| day.cycle).max().unwrap_or(0), Vec::new());
+        for number in 1.. {
+            let date = self.calendar.day(number).key();
+            if self.schedule.contains_key(&date) {
+                continue;
+            }
+            if pool.is_empty() {
+                let (next, words) = self.unused(cycle, number)?;
+                if next != cycle && number > last {
+                    break;
+                }
+                (cycle, pool) = (next, words);
+            }
+            self.schedule.extend(pool.pop().map(|word| (date, ScheduledDay { word, cycle, is_played: false })));
+        }
+        Ok(())
+    }
+
+    /// The words that this cycle has not had, or else the next cycle with all of them. The last is for day `number`.
+    fn unused(&self, cycle: i64, number: i32) -> Result<(i64, Vec<String>)> {
+        let used: HashSet<&str> =
+            self.schedule.values().filter(|day| day.cycle == cycle).map(|day| day.word.as_str()).collect();
+        let is_spent = self.bank.headings().all(|heading| used.contains(heading.id.as_str()));
+        let mut pool: Vec<String> =
+            self.bank.headings().map(|it| it.id.clone()).filter(|id| is_spent || !used.contains(id.as_str())).collect();
+        pool.shuffle(&mut rand::rng());
+        let day_before = self.schedule.get(&self.calendar.day(number - 1).key());
+        if day_before.map(|day| &day.word) == pool.last() {
+            pool.reverse();
+        }
+        if pool.is_empty() {
+            Err(Error::Failed("the bank has no words; import some".into()))
+        } else {
+            Ok((cycle + i64::from(is_spent), pool))
+        }
+    }
+
+    fn is_open(&self, day: Day) -> bool {
+        day.number >= self.today.number.max(1) && self.schedule.get(&day.key()).is_none_or(|it| !it.is_played)
+    }
+
+    fn word_on(&mut self, day: Day) -> Result<&mut String> {
+        if !self.is_open(day) || day.number > self.today.number + FURTHEST_DAYS_AHEAD {
+            return Err(Error::Usage(format!(
+                "day {} ({}) cannot change: it is past, has been played, or is a century away",
+                day.number, day.date
+            )));
+        }
+        if !self.schedule.contains_key(&day.key()) {
+            self.fill_to(day.number)?;
+        }
+        self.schedule
+            .get_mut(&day.key())
+            .map(|it| &mut it.word)
+            .ok_or_else(|| Error::Failed("a day has no word".into()))
+    }
+
+    /// The word that was there goes to the day that the new one leaves, if there is one.
+    fn put(&mut self, day: Day, word: String, fixed: &mut HashSet<String>) -> Result<()> {
+        let displaced = std::mem::replace(self.word_on(day)?, word.clone());
+        fixed.insert(day.key());
+        let mut ahead = self.schedule.range_mut(self.today.key()..);
+        if let Some((_, left)) =
+            ahead.find(|(date, it)| it.word == word && displaced != word && !it.is_played && !fixed.contains(*date))
+        {
+            left.word = displaced;
+        }
+        Ok(())
+    }
+}
+
+/// Only with the year first, since 1/2/2027 is two different days.
+fn typed_date(text: &str) -> std::result::Result<Date, String> {
+    let date = Date::strptime("%Y-%m-%d", text.replace(['/', '.', '年', '月'], "-").trim_end_matches('日'))
+        .ok()
+        .filter(|date| date.year() > 1000);
+    date.ok_or_else(|| format!("{text:?} is not a date like 2027-01-31"))
+}
+
+impl Site {
+    async fn plan(
+        &self,
+        last: i32,
+        change: impl FnOnce(&mut Planner<'_>) -> Result<()> + Send + 'static,
+    ) -> Result<Schedule> {
+        let (calendar, bank, today) = (self.calendar.clone(), self.arena.bank().await?, self.today());
+        let plan = move |schedule: &mut Schedule| {
+            let mut planner = Planner { schedule, calendar, bank, today };
+            planner.fill_to(last)?;
+            change(&mut planner)
+        };
+        self.store().change_schedule(plan).await?
+    }
+
+    /// Makes sure that the day has a word that can be played.
+    pub(super) async fn settle_word(&self, day: Day) -> Result<()> {
+        match self.store().word_of_day(&day.key()).await? {
+            Some(word) if self.arena.bank().await?.heading(&word).is_some() => Ok(()),
+            _ => self.plan(day.number, |_| Ok(())).await.map(drop),
+        }
+    }
+
+    async fn replan(
+        &self,
+        change: impl FnOnce(&mut Planner<'_>) -> Result<()> + Send + 'static,
+    ) -> Result<Vec<PlannedDay>> {
+        let first = self.today().number.max(1);
+        let (schedule, bank) = (self.plan(first, change).await?, self.arena.bank().await?);
+        let planned = |day: Day| {
+            let ScheduledDay { word, is_played, .. } = schedule.get(&day.key())?.clone();
+            let name = bank.heading(&word).map_or(word.as_str(), |heading| heading.name(Lang::Ja)).to_owned();
+            Some(PlannedDay { day, word, name, locked: is_played })
+        };
+        Ok((first..first + PREVIEW_DAYS).filter_map(|number| planned(self.calendar.day(number))).collect())
+    }
+
+    /// The coming days, from today to the end of the cycle at most.
+    pub async fn schedule(&self) -> Result<Vec<PlannedDay>> {
+        self.replan(|_| Ok(())).await
+    }
+
+    pub async fn swap_days(&self, one: i32, other: i32) -> Result<Vec<PlannedDay>> {
+        let (one, other) = (self.calendar.day(one), self.calendar.day(other));
+        self.replan(move |planner| {
+            let first = planner.word_on(one)?.clone();
+            *planner.word_on(one)? = std::mem::replace(planner.word_on(other)?, first);
+            Ok(())
+        })
+        .await
+    }
+
+    /// Each row is a word for the next open day, or a date and a word. One bad row and nothing changes.
+    pub async fn import_schedule(&self, name: &str, table: &[u8]) -> Result<Vec<PlannedDay>> {
+        let columns = Columns { unheaded: &["date", "word"], ..Columns::new(&["word"], &["date"]) };
+        let rows = rows::parse_some(name, table, columns, |row| {
+            let date = row.narrow("date").ok().map(|typed| typed_date(&typed)).transpose()?;
+            Ok((format!("{name}:{}", row.line), date, row.text("word")?.to_owned()))
+        })?;
+        self.replan(move |planner| {
+            let (mut next, mut fixed) = (planner.today.number.max(1), HashSet::new());
+            next += i32::from(!planner.is_open(planner.calendar.day(next)));
+            for (place, date, word) in rows {
+                let day = date.map_or_else(|| planner.calendar.day(next), |date| planner.calendar.day_on(date));
+                next = day.number + 1;
+                let mut put = || {
+                    if fixed.contains(&day.key()) {
+                        return Err(Error::Usage(format!("{} has been given a word already", day.date)));
+                    }
+                    let word = planner.bank.require(&word)?.to_owned();
+                    planner.put(day, word, &mut fixed)
+                };
+                put().map_err(|error| Error::Usage(format!("{place}: {error}")))?;
+            }
+            Ok(())
+        })
+        .await
+    }
+}

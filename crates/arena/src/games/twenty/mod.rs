@@ -1,0 +1,44 @@
+//! Twenty questions: the bank, the answerer, and the means to measure and mend them.
+
+mod answerer;
+mod bank;
+pub mod daily;
+mod eval;
+mod plan;
+mod results;
+mod session;
+
+pub(crate) use answerer::{Answerer, case::Case};
+pub use answerer::{
+    case::{Answered, Source},
+    embedded::vector_file,
+};
+pub use bank::{
+    Bank,
+    admin::{CachePage, Pin},
+    drafting::Filled,
+    words::{Imported, read_word},
+};
+pub use dohyo_store::AliasCandidate;
+pub use eval::{
+    EvalReport, Trial,
+    preview::{Change, Preview},
+    read_examples, scores_table,
+    sweep::Sweep,
+};
+pub use plan::{FinishedGame, GuessingSettings, RevealedWord};
+pub use results::GuessingReport;
+pub use session::{Failures, Session};
+
+use crate::Error;
+
+impl From<dohyo_twenty::QuestionError> for Error {
+    fn from(error: dohyo_twenty::QuestionError) -> Error {
+        Error::Usage(error.to_string())
+    }
+}
+
+/// For names of languages and answers that Dohyo stored itself.
+pub(crate) fn stored<T: std::str::FromStr<Err = String>>(name: &str) -> crate::Result<T> {
+    name.parse().map_err(|problem| dohyo_store::StoreError::Unreadable(problem).into())
+}

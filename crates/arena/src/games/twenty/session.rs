@@ -1,0 +1,179 @@
+//! An answerer with a cap, for the length of one command.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use dohyo_game::Money;
+use dohyo_twenty::{Question, Word};
+use futures::{StreamExt, stream};
+use utoipa::ToSchema;
+
+use super::{
+    answerer::{
+        Answerer,
+        case::{Answered, Case},
+    },
+    bank::Bank,
+};
+use crate::{
+    Arena, Audience, Error, Progress, Result,
+    engine::{budget::Pocket, gate::Gate},
+    models::{Contestant, EMBEDDED, Roster},
+};
+
+const HOSTED_AT_ONCE: usize = 8;
+
+/// After this many, the cause is not the questions', and asking more would only spend.
+const FAILURES_IN_A_ROW: u32 = 8;
+
+/// With a key for either, Jev is the answerer unless another is named.
+const DEFAULTS: [(&str, &str); 2] =
+    [("TYPESAFE_API_KEY", "typesafe/jev-1.14.0"), ("OPENROUTER_API_KEY", "openrouter/typesafe/jev-1.14")];
+
+pub struct Session {
+    pub(crate) arena: Arena,
+    pub bank: Arc<Bank>,
+    pub(crate) answerer: Arc<Answerer>,
+    gate: Gate,
+    pocket: Pocket,
+}
+
+impl Arena {
+    pub(crate) fn answerer_name<'a>(&'a self, chosen: Option<&'a str>) -> &'a str {
+        let has_key = |(variable, _): &(&str, &str)| std::env::var(variable).is_ok_and(|key| !key.trim().is_empty());
+        let named = chosen.or(self.settings.twenty.model.as_deref());
+        named.or_else(|| DEFAULTS.into_iter().find(has_key).map(|(_, model)| model)).unwrap_or(EMBEDDED)
+    }
+
+    pub(crate) async fn resolve_answerer(&self, chosen: Option<&str>, audience: &Audience) -> Result<Contestant> {
+        let mut roster = Roster::new(self)?;
+        let who = roster.resolve(self.answerer_name(chosen)).await?;
+        roster.warnings.extend(who.price_warning());
+        roster.warnings.iter().for_each(|warning| audience.watcher.see(Progress::Warning(warning)));
+        if who.is_person() { Err(Error::Usage("the answerer must be a model, or \"local\"".into())) } else { Ok(who) }
+    }
+
+    /// `model` takes the place of the one in the settings.
+    pub async fn twenty(&self, model: Option<&str>, cap: Money, audience: &Audience) -> Result<Session> {
+        let answerer = Answerer::connect(self, self.resolve_answerer(model, audience).await?, audience).await?;
+        self.session_with(Arc::new(answerer), cap, audience).await
+    }
+
+    pub(crate) async fn session_with(
+        &self,
+        answerer: Arc<Answerer>,
+        cap: Money,
+        audience: &Audience,
+    ) -> Result<Session> {
+        let gate = Gate::new(audience, Default::default());
+        Ok(Session { arena: self.clone(), bank: self.bank().await?, answerer, gate, pocket: Pocket::new(cap) })
+    }
+}
+
+impl Session {
+    pub fn model(&self) -> &str {
+        &self.answerer.who.name
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.answerer.embedded_models().is_some()
+    }
+
+    pub fn spent(&self) -> Money {
+        *self.pocket.spent()
+    }
+
+    /// Why no further question can be answered, once that is so.
+    pub(crate) fn closed_because(&self) -> Option<String> {
+        self.gate.closed_because()
+    }
+
+    /// Loads now what would otherwise hold up some question.
+    pub async fn warm_up(&self) -> Result<()> {
+        match self.answerer.embedded_models() {
+            Some(models) => models.load().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Downloads any models now, and loads them while the player thinks of a first question.
+    pub async fn get_ready(&self) -> Result<()> {
+        let Some(models) = self.answerer.embedded_models() else { return Ok(()) };
+        models.download().await?;
+        let answerer = self.answerer.clone();
+        // If this fails, so does the first question that needs them, which says why.
+        tokio::spawn(async move { answerer.embedded_models()?.load().await.ok() });
+        Ok(())
+    }
+
+    pub(crate) fn case<'a>(&'a self, word: &'a Word, question: &'a Question) -> Case<'a> {
+        Case::new(&self.bank, word, question, self.arena.settings.twenty.thresholds)
+    }
+
+    pub(crate) async fn answer(&self, case: &Case<'_>) -> Result<Answered> {
+        self.answerer.answer(&self.gate, &self.pocket, case).await.map_err(|halt| self.gate.explain(halt))
+    }
+
+    /// As a player would: it counts among the questions asked, and a near miss is noted.
+    pub async fn ask(&self, word: &Word, question: &Question) -> Result<Answered> {
+        let case = self.case(word, question);
+        let answered = self.answer(&case).await?;
+        self.arena.store.count_asked(case.as_asked(answered.ruling.answer)).await?;
+        case.note_near_miss(&self.arena.store, &answered).await?;
+        Ok(answered)
+    }
+
+    /// Runs `ask` for each number up to `count`, showing progress. Gives each outcome with its time, in order.
+    pub(crate) async fn for_each<F: Future<Output = Result<Answered>> + Send>(
+        &self,
+        count: usize,
+        ask: impl Fn(usize) -> F + Sync,
+    ) -> Vec<Result<(Answered, Duration)>> {
+        let (done, failures, watcher) = (&AtomicU64::new(0), &AtomicU32::new(0), &self.gate.audience.watcher);
+        let ask = &ask;
+        let timed = move |at: usize| async move {
+            if let Some(reason) = self.closed_because() {
+                return Err(Error::Failed(reason));
+            }
+            let started = Instant::now();
+            let outcome = ask(at).await;
+            match &outcome {
+                Ok(_) => failures.store(0, Relaxed),
+                Err(error) if failures.fetch_add(1, Relaxed) + 1 >= FAILURES_IN_A_ROW => {
+                    self.gate.close(error.to_string())
+                }
+                Err(_) => {}
+            }
+            watcher.see(Progress::Standing {
+                done: done.fetch_add(1, Relaxed) + 1,
+                planned: count as u64,
+                spent: self.spent(),
+            });
+            Ok((outcome?, started.elapsed()))
+        };
+        let at_once = if self.answerer.who.endpoint().is_some() { HOSTED_AT_ONCE } else { 1 };
+        let outcomes = stream::iter(0..count).map(timed).buffered(at_once).collect().await;
+        watcher.see(Progress::Finished);
+        outcomes
+    }
+}
+
+/// How many of many questions got no answer, and why the first did not.
+#[derive(Clone, Debug, Default, serde::Serialize, ToSchema)]
+pub struct Failures {
+    pub failed: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+}
+
+impl Failures {
+    pub(crate) fn among<'a, T: 'a>(outcomes: impl IntoIterator<Item = &'a Result<T>>) -> Failures {
+        let errors: Vec<&Error> = outcomes.into_iter().filter_map(|outcome| outcome.as_ref().err()).collect();
+        Failures { failed: errors.len(), failure: errors.first().map(ToString::to_string) }
+    }
+}

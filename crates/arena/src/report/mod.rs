@@ -1,0 +1,247 @@
+//! Reports, accounts and exports of a run, whatever its game.
+
+pub(crate) mod conclusions;
+
+use std::path::{Path, PathBuf};
+
+use dohyo_document::{Block, Document};
+use dohyo_files::{rows, text_file};
+use dohyo_game::{Utterance, hand_over};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::{
+    Arena, Game, Phrases, Result,
+    games::{debate::DebateReport, duel::DuelReport, league::LeagueReport, twenty::GuessingReport},
+    run::{RunSummary, Selection},
+};
+use conclusions::Conclusions;
+
+/// Of `sidecar.json` and `verdicts.json`.
+pub(crate) const EXPORT_FORMAT: u32 = 1;
+
+/// A report lists its matches only if they fit on a screen. Its rows have them all.
+pub(crate) const MOST_LISTED: usize = 24;
+
+/// Keeps an HTML report to a size that a browser opens at once.
+const USUAL_TRANSCRIPTS: usize = 300;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Report {
+    Duel(Box<DuelReport>),
+    Debate(DebateReport),
+    Twenty(GuessingReport),
+    League(LeagueReport),
+}
+
+impl Report {
+    pub fn summary(&self) -> &RunSummary {
+        match self {
+            Report::Duel(report) => &report.summary,
+            Report::Debate(report) => &report.summary,
+            Report::Twenty(report) => &report.summary,
+            Report::League(report) => &report.summary,
+        }
+    }
+
+    pub fn csv(&self) -> Result<String> {
+        Ok(rows::csv(&self.rows())?)
+    }
+
+    pub fn json_lines(&self) -> Result<String> {
+        Ok(rows::json_lines(&self.rows())?)
+    }
+
+    /// Flat, for a spreadsheet or a data frame.
+    fn rows(&self) -> Vec<Value> {
+        match self {
+            Report::Duel(report) => report.rows(),
+            Report::Debate(report) => report.rows(),
+            Report::Twenty(report) => report.rows(),
+            Report::League(report) => {
+                report.source.played.proceedings.observations.iter().map(|it| json!(it)).collect()
+            }
+        }
+    }
+
+    fn conclusions(&self) -> Option<&Conclusions> {
+        match self {
+            Report::Duel(report) => Some(&report.conclusions),
+            Report::Debate(report) => Some(&report.conclusions),
+            Report::Twenty(report) => Some(&report.conclusions),
+            Report::League(_) => None,
+        }
+    }
+
+    fn title(&self, phrases: Phrases) -> String {
+        let listing = &self.summary().listing;
+        listing.name.clone().unwrap_or_else(|| phrases.name("report-title", listing.game))
+    }
+}
+
+fn method(selection: &Selection, summary: &RunSummary, phrases: Phrases) -> Document {
+    let provenance = &summary.provenance;
+    let mut facts = vec![phrases.fill("report-version", json!({"version": provenance.dohyo_version}))];
+    facts.extend(provenance.prices.iter().map(|(model, price)| format!("{model}: {price}")));
+    let served = |(model, names): (_, &std::collections::BTreeSet<String>)| json!({"model": model, "served": Vec::from_iter(names.iter().cloned()).join(", ")});
+    facts.extend(provenance.served_models.iter().map(|it| phrases.fill("report-served", served(it))));
+    for (model, adaptations) in provenance.adaptations.iter().filter(|(_, it)| !it.describe().is_empty()) {
+        facts.push(phrases.fill("report-asked", json!({"model": model, "ways": adaptations.describe().join("; ")})));
+    }
+    let mut document = Document(vec![Block::List(facts)]);
+    // A league's settings are only a path on this machine.
+    if !matches!(selection.plan.game, Game::League(_)) {
+        document.quote(selection.plan.game.name(), format!("~~~~\n{:#}\n~~~~", json!(selection.plan.game)));
+    }
+    document
+}
+
+/// What one match's folder holds.
+pub(crate) struct Exported {
+    /// Of the folder.
+    pub name: String,
+    pub transcript: Vec<Utterance>,
+    pub sidecar: Value,
+    pub verdicts: Value,
+    pub article: Document,
+}
+
+impl Exported {
+    pub(crate) fn write(&self, to: &Path) -> Result<PathBuf> {
+        let folder = to.join(&self.name);
+        let transcript = self.transcript.iter().map(hand_over).collect::<std::result::Result<Vec<_>, _>>()?;
+        for (name, content) in
+            [("transcript", &json!(transcript)), ("sidecar", &self.sidecar), ("verdicts", &self.verdicts)]
+        {
+            text_file::write(&folder.join(format!("{name}.json")), &format!("{content:#}\n"))?;
+        }
+        text_file::write(&folder.join("match.md"), &self.article.markdown())?;
+        Ok(folder)
+    }
+}
+
+impl Arena {
+    pub async fn report(&self, selection: &Selection) -> Result<Report> {
+        Ok(match &selection.plan.game {
+            Game::Duel(_) => Report::Duel(self.duel_report(selection).await?.into()),
+            Game::Debate(settings) => Report::Debate(self.debate_report(selection, settings).await?),
+            Game::Twenty(settings) => Report::Twenty(self.guessing_report(selection, settings).await?),
+            Game::League(run) => Report::League(self.league_report(selection, run).await?),
+        })
+    }
+
+    /// The findings, where the run stands, and the conclusions.
+    fn report_parts(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<[Document; 2]> {
+        let mut body = match report {
+            Report::Duel(report) => self.tell_duel_report(selection, report, phrases)?,
+            Report::Debate(report) => report.tell(phrases),
+            Report::Twenty(report) => report.tell(phrases),
+            Report::League(report) => report.tell(phrases),
+        };
+        let listing = &report.summary().listing;
+        if listing.matches.planned > 1 {
+            body.shorten_names(&listing.models);
+        }
+        body.append(self.tell_run(listing, phrases));
+        let conclusions = report.conclusions().filter(|_| listing.matches.complete > 0);
+        Ok([body, conclusions.map(|it| it.tell(phrases)).unwrap_or_default()])
+    }
+
+    pub fn tell_report(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<Document> {
+        let title = report.summary().listing.name.clone().map(Block::Title);
+        Ok(Document(
+            title
+                .into_iter()
+                .chain(self.report_parts(selection, report, phrases)?.into_iter().flat_map(|part| part.0))
+                .collect(),
+        ))
+    }
+
+    /// The report as one HTML file, with the method and the first `transcripts` matches folded away.
+    pub async fn report_page(
+        &self,
+        selection: &Selection,
+        report: &Report,
+        transcripts: Option<usize>,
+        phrases: Phrases,
+    ) -> Result<String> {
+        let (title, [body, conclusions]) = (report.title(phrases), self.report_parts(selection, report, phrases)?);
+        let mut page = Document(vec![
+            Block::Title(title.clone()),
+            Block::Note(Vec::from_iter(report.summary().provenance.prices.keys().cloned()).join(", ")),
+        ]);
+        page.append(body);
+        page.fold(phrases.say("report-method"), method(selection, report.summary(), phrases));
+        let (matches, most) =
+            (self.begun_matches(&selection.whole_run()).await?, transcripts.unwrap_or(USUAL_TRANSCRIPTS));
+        let mut folded = Document::default();
+        for stored in matches.iter().take(most) {
+            let (_, Document(mut blocks)) = self.read_matches(&selection.only(stored), phrases).await?;
+            let name = if let Some(Block::Title(name)) = blocks.first().cloned() { name } else { stored.id.clone() };
+            blocks.retain(|block| !matches!(block, Block::Title(_)));
+            folded.fold(format!("{}. {name}", stored.ordinal + 1), Document(blocks));
+        }
+        let left_out = matches.len().checked_sub(most).filter(|count| *count > 0);
+        folded.0.extend(
+            left_out.map(|count| Block::Note(phrases.fill("report-more-transcripts", json!({"count": count})))),
+        );
+        page.fold(phrases.say("report-transcripts"), folded);
+        page.append(conclusions);
+        Ok(page.html_page(&title, phrases.0.japanese_or_english()))
+    }
+
+    /// The selected matches in full, as data and for people.
+    pub async fn read_matches(&self, selection: &Selection, phrases: Phrases) -> Result<(Value, Document)> {
+        let mut document = Document::default();
+        let data = match &selection.plan.game {
+            Game::Duel(_) => {
+                let duels = self.duel_results(selection).await?;
+                for duel in &duels {
+                    document.append(self.tell_duel(selection, duel, phrases)?);
+                }
+                json!(duels)
+            }
+            Game::Debate(settings) => {
+                let debates = self.debate_results(selection, settings, true).await?;
+                debates.iter().for_each(|debate| document.append(debate.tell(phrases)));
+                json!(debates)
+            }
+            Game::Twenty(settings) => {
+                let games = self.guessing_games(selection, settings).await?;
+                for it in &games {
+                    document.add(Block::Title(format!("{}: {}", it.model, it.game.word.name)));
+                    document.append(it.game.tell(phrases));
+                }
+                json!(games)
+            }
+            Game::League(run) => {
+                let account = self.league_source(selection, run).await?.account(phrases);
+                document = account.tell(|_| true, phrases);
+                json!([account])
+            }
+        };
+        if document.0.is_empty() {
+            document = self.tell_run(&self.listing(selection).await?, phrases);
+        }
+        Ok((data, document))
+    }
+
+    /// Returns the folders written: one for each selected match that has begun.
+    pub async fn export(&self, selection: &Selection, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
+        let mut folders = Vec::new();
+        for stored in self.begun_matches(selection).await? {
+            let exported = match &selection.plan.game {
+                Game::Duel(_) => self.exported_duel(selection, &stored, phrases).await?,
+                Game::Debate(settings) => self.exported_debate(selection, settings, &stored, phrases).await?,
+                Game::Twenty(settings) => self.exported_guessing(selection, settings, &stored, phrases).await?,
+                Game::League(run) => {
+                    let calls = json!(self.paid_calls(&stored.id).await?);
+                    self.league_source(selection, run).await?.exported(calls, phrases)
+                }
+            };
+            folders.push(exported.write(to)?);
+        }
+        Ok(folders)
+    }
+}

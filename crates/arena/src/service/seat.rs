@@ -1,0 +1,148 @@
+//! A person's seat in a browser. It shows the view that the rules made for that seat, and nothing else.
+
+use std::time::{Duration, Instant};
+
+use dohyo_document::{Block, Document, said_html};
+use dohyo_game::{Ask, Move, Next, Role, Rules};
+use dohyo_store::MatchState;
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::{Gallery, seats_the_admin, state_of, the_match};
+use crate::{
+    Result,
+    engine::gate::{CallRecord, Outcome},
+    games::twenty::daily::{Code, SiteResult},
+    models::HUMAN,
+    run::{Selection, Setup, check_reply},
+};
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct SeatMessage {
+    mine: bool,
+    html: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+pub struct SeatView {
+    #[serde(rename = "match")]
+    id: String,
+    game: &'static str,
+    pub state: &'static str,
+    seat: String,
+    /// Of the move that a reply would be.
+    number: usize,
+    briefing_html: String,
+    messages: Vec<SeatMessage>,
+    /// The JSON schema of the form to fill in, if the reply is one.
+    schema: Option<Value>,
+    max_tokens: u32,
+}
+
+/// A form that the person filled in reads better as a list.
+fn own_html(text: &str) -> String {
+    let Ok(Value::Object(fields)) = serde_json::from_str(text) else { return said_html(text) };
+    let line = |(key, value): (&String, &Value)| {
+        format!("{key}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    };
+    Document(vec![Block::List(fields.iter().map(line).collect())]).html()
+}
+
+struct Seated {
+    rules: Box<dyn Rules>,
+    moves: Vec<Move>,
+    /// What the person is asked now, if it is their turn.
+    ask: Option<Ask>,
+    /// What they were last asked, with their reply.
+    last: Option<Ask>,
+}
+
+impl Gallery {
+    async fn seated(&self, selection: &Selection) -> SiteResult<Seated> {
+        let stored = the_match(selection)?;
+        if !seats_the_admin(selection) {
+            return Err(Code::NotFound.because("this match has no seat for a person"));
+        }
+        let (setup, mut moves) = (Setup::of(stored)?, self.arena.store.moves(&stored.id).await?);
+        moves.truncate(stored.moves as usize);
+        let rules = selection.plan.game.rulebook().map_err(crate::Error::from)?(&setup)?;
+        let own_ask = |moves: &[Move]| -> Result<Option<Ask>> {
+            let Next::Ask(ask) = rules.next(moves)? else { return Ok(None) };
+            Ok((selection.plan.occupant(&setup, &ask.seat)?.1.name == HUMAN).then_some(*ask))
+        };
+        let is_own =
+            |played: &Move| selection.plan.occupant(&setup, &played.seat).is_ok_and(|(_, who)| who.name == HUMAN);
+        let mut last = None;
+        if let Some(at) = moves.iter().rposition(is_own) {
+            last = own_ask(&moves[..at])?;
+            last.iter_mut().for_each(|ask| ask.view.say(&moves[at].text));
+        }
+        let ask = own_ask(&moves)?;
+        Ok(Seated { rules, moves, ask, last })
+    }
+
+    pub async fn seat(&self, selection: &Selection) -> SiteResult<SeatView> {
+        let (stored, Seated { moves, ask, last, .. }) = (the_match(selection)?, self.seated(selection).await?);
+        let state = match state_of(stored, selection) {
+            "complete" => "over",
+            _ if ask.is_some() => "your_turn",
+            _ if selection.run.stop_reason.is_some() || stored.state == MatchState::Failed => "stopped",
+            _ => "waiting",
+        };
+        let mut view = SeatView {
+            id: stored.id.clone(),
+            game: selection.plan.game.name(),
+            state,
+            number: moves.len(),
+            ..SeatView::default()
+        };
+        if let Some(shown) = ask.as_ref().or(last.as_ref()) {
+            let message = |it: &dohyo_game::Message| match it.role {
+                Role::Assistant => SeatMessage { mine: true, html: own_html(&it.text) },
+                Role::User => SeatMessage { mine: false, html: said_html(&it.text) },
+            };
+            (view.seat, view.briefing_html, view.max_tokens) =
+                (shown.seat.to_string(), said_html(shown.view.system()), shown.max_tokens);
+            view.messages = shown.view.messages().iter().map(message).collect();
+        }
+        view.schema = ask.and_then(|ask| ask.form).map(|form| form.schema);
+        Ok(view)
+    }
+
+    /// Appends the person's reply if move `number` is still theirs to make, and plays on.
+    pub async fn reply(&self, selection: &Selection, number: usize, text: &str) -> SiteResult<()> {
+        let (stored, Seated { rules, moves, ask, .. }) = (the_match(selection)?, self.seated(selection).await?);
+        let too_late = || Code::Conflict.because("that move has been made, or is not yours");
+        let ask = ask.filter(|_| moves.len() == number).ok_or_else(too_late)?;
+        if let Some(run) = selection.plan.game.repository()
+            && !self.arena.league(&run.repository, self.audience.watcher.clone()).await?.agrees_with(stored).await?
+        {
+            return Err(Code::BadRequest.because("this match has gone on elsewhere; resume it from the league's page"));
+        }
+        let text = check_reply(&*rules, &moves, &ask, text)?;
+        let record = CallRecord {
+            outcome: Outcome::Replied,
+            hand_overs: ask.hand_overs,
+            ..CallRecord::new(ask.seat.clone(), ask.step, number)
+        };
+        // A runner may hold the match for the moment that it takes to find that it is the person's turn.
+        let (store, began) = (&self.arena.store, Instant::now());
+        while !store.append_unleased(stored, number, &ask.answered(&text), &record).await? {
+            let is_still_open = store.match_by_id(&stored.id).await?.is_some_and(|now| now.moves == stored.moves);
+            if !is_still_open || began.elapsed() > Duration::from_secs(10) {
+                return Err(too_late());
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+            self.arena.reclaim(&stored.run).await?;
+        }
+        // The reply is safe, whatever comes of this.
+        if let Err(error) = self.resume(selection, None).await {
+            tracing::warn!(error = error.to_string(), "play did not go on after a person's reply");
+            if !self.arena.is_playing(&stored.run).await? {
+                self.arena.stop(&stored.run, &error.to_string()).await?;
+            }
+        }
+        Ok(())
+    }
+}
