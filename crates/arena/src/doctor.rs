@@ -10,11 +10,11 @@ use serde::Serialize;
 use crate::{
     Arena, Audience, Error, Result,
     engine::{
-        budget::Pocket,
-        gate::{Answered, ChatCall, Gate, Purse},
+        budget::InMemoryBudget,
+        gate::{Answered, Budget, ChatCall, Gate},
     },
     games::twenty::{Answerer, Case},
-    models::{Backing, Contestant, Roster, connect_chat, key_for},
+    models::{Backing, Contestant, ModelResolver, connect_chat, key_for},
 };
 
 /// For each model. A short speech and a verdict cost a small share of this even from the dearest.
@@ -73,9 +73,9 @@ impl Arena {
         let in_settings = self.settings.models.keys().chain(&twenty.model).chain(&twenty.reviewer);
         let names: BTreeSet<&String> = if named.is_empty() { in_settings.collect() } else { named.iter().collect() };
         checkup.add("answerer", Health::Ok, format!("twenty questions is answered by {}", self.answerer_name(None)));
-        let mut roster = Roster::new(self)?;
+        let mut resolver = ModelResolver::new(self)?;
         for name in names {
-            let who = match roster.resolve(name).await {
+            let who = match resolver.resolve(name).await {
                 Ok(who) if who.is_person() => continue,
                 Ok(who) => who,
                 Err(problem) => {
@@ -87,28 +87,34 @@ impl Arena {
             who.price_warning()
                 .iter()
                 .for_each(|warning| checkup.add(format!("price of {name}"), Health::Note, warning));
-            let (gate, pocket) = (Gate::new(audience, Default::default()), Pocket::new(CAP));
+            let (gate, budget) = (Gate::new(audience, Default::default()), InMemoryBudget::new(CAP));
             let outcome = match who.decides() || who.backing == Backing::Embedded {
-                true => self.quiz(&who, &gate, &pocket).await.map(|detail| checkup.add(name, Health::Ok, detail)),
-                false => self.rehearse(&who, &gate, &pocket, &mut checkup).await,
+                true => self.quiz(&who, &gate, &budget).await.map(|detail| checkup.add(name, Health::Ok, detail)),
+                false => self.rehearse(&who, &gate, &budget, &mut checkup).await,
             };
             // The gate's messages begin with the model's name, which is the check's subject already.
             outcome.unwrap_or_else(|problem| {
                 checkup.add(name, Health::Failed, problem.to_string().replacen(&format!("{name}: "), "", 1))
             });
-            checkup.cost_usd += *pocket.spent();
+            checkup.cost_usd += *budget.spent();
             gate.learned().warnings.values().for_each(|warning| checkup.add(name, Health::Note, warning));
         }
-        match roster.list_in_use() {
+        match resolver.list_in_use() {
             Some(source) => checkup.add("price list", Health::Ok, source),
             None => checkup.add("price list", Health::Note, "none yet; OpenRouter's is fetched when a model needs it"),
         }
-        roster.warnings.iter().for_each(|warning| checkup.add("price list", Health::Note, warning));
+        resolver.warnings.iter().for_each(|warning| checkup.add("price list", Health::Note, warning));
         Ok(checkup)
     }
 
     /// Plays one seat of a duel of two turns: a speech, and then its verdict.
-    async fn rehearse(&self, who: &Contestant, gate: &Gate, pocket: &Pocket, checkup: &mut Checkup) -> Result<()> {
+    async fn rehearse(
+        &self,
+        who: &Contestant,
+        gate: &Gate,
+        budget: &InMemoryBudget,
+        checkup: &mut Checkup,
+    ) -> Result<()> {
         let settings = DuelSettings {
             turns: 2,
             max_tokens: SPEECH_TOKENS,
@@ -134,8 +140,8 @@ impl Arena {
                 None => gate.explain(halt),
             };
             let Answered { value, ticket, charge, record } =
-                gate.chat(pocket, ChatCall::alone(who, &*model, &ask)).await.map_err(explain)?;
-            pocket.settle(ticket, charge, &record).await.map_err(explain)?;
+                gate.chat(budget, ChatCall::alone(who, &*model, &ask)).await.map_err(explain)?;
+            budget.settle(ticket, charge, &record).await.map_err(explain)?;
             if ask.form.is_none() {
                 let served = record.receipt.served_model.map(|model| format!(" as {model}")).unwrap_or_default();
                 let detail = format!("answered{served} in {} ms", record.latency_ms.unwrap_or_default());
@@ -153,7 +159,7 @@ impl Arena {
         Ok(())
     }
 
-    async fn quiz(&self, who: &Contestant, gate: &Gate, pocket: &Pocket) -> Result<String> {
+    async fn quiz(&self, who: &Contestant, gate: &Gate, budget: &InMemoryBudget) -> Result<String> {
         let (answerer, bank) = (Answerer::connect(self, who.clone(), &gate.audience).await?, self.bank().await?);
         let word = Word { facts: "Cats purr.".into(), ..Word::without_sheet("cat", Lang::En) };
         let question = Question::new("Does it purr?", Lang::En)?;
@@ -162,7 +168,7 @@ impl Arena {
             uses_cache: false,
             ..Case::new(&bank, &word, &question, self.settings.twenty.thresholds)
         };
-        let answered = answerer.answer(gate, pocket, &case).await.map_err(|halt| gate.explain(halt))?;
+        let answered = answerer.answer(gate, budget, &case).await.map_err(|halt| gate.explain(halt))?;
         Ok(format!("answered \"{}\" to whether a cat purrs", answered.ruling.answer))
     }
 }

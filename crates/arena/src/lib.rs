@@ -11,6 +11,7 @@ pub mod models;
 mod phrases;
 mod progress;
 pub mod ratings;
+mod released;
 mod report;
 pub mod run;
 pub mod service;

@@ -118,7 +118,7 @@ impl RatingTable {
         causes.into_iter().filter(|(applies, _)| *applies).map(|(_, id)| phrases.say(id)).collect()
     }
 
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let mut document = Document(vec![Block::Heading(phrases.say("rating-title"))]);
         let name =
             |it: &Rated| if self.connected { it.player.clone() } else { phrases.fill("rating-in-group", json!(it)) };

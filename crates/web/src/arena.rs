@@ -14,9 +14,9 @@ use axum::{
 use dohyo_arena::{
     Phrases,
     daily::{Code, SiteResult},
-    gallery::{MatchBackstage, MatchView, NewRun, Overview, RunCard, RunPage, SeatView, Started},
     league::{ProposalView, Status},
     run::Selection,
+    service::{MatchBackstage, MatchView, NewRun, Overview, RunCard, RunPage, SeatView, Started},
 };
 use dohyo_game::{Lang, Money};
 use futures::StreamExt;
@@ -106,7 +106,7 @@ struct OwnersDecision {
 /// The runs that this visitor may see.
 #[utoipa::path(get, path = "/api/arena", tag = "arena", responses((status = OK, body = Overview)))]
 async fn overview(State(app): State<Shared>, who: Visiting) -> PublicReply {
-    Ok(Json(app.gallery.overview(who.is_admin()).await?))
+    Ok(Json(app.runs.overview(who.is_admin()).await?))
 }
 
 /// A run with its report, and a hundred of its matches.
@@ -117,8 +117,8 @@ async fn run(
     Path(id): Path<String>,
     Query(options): Query<Options>,
 ) -> PublicReply {
-    let selection = app.gallery.find(&id, who.is_admin()).await?;
-    Ok(Json(app.gallery.run_page(&selection, options.from.unwrap_or(0), options.phrases()).await?))
+    let selection = app.runs.find(&id, who.is_admin()).await?;
+    Ok(Json(app.runs.run_page(&selection, options.from.unwrap_or(0), options.phrases()).await?))
 }
 
 /// `report.html`, `rows.csv` or `rows.jsonl`.
@@ -129,9 +129,9 @@ async fn download(
     Path((id, file)): Path<(String, String)>,
     Query(options): Query<Options>,
 ) -> Result<Response, Problem> {
-    let (arena, selection) = (&app.gallery.arena, app.gallery.find(&id, who.is_admin()).await?);
-    app.gallery.refuse_if_blind(&selection).await?;
-    let report = app.gallery.report(&selection).await?;
+    let (arena, selection) = (&app.runs.arena, app.runs.find(&id, who.is_admin()).await?);
+    app.runs.refuse_if_blind(&selection).await?;
+    let report = app.runs.report(&selection).await?;
     let (kind, body) = match file.as_str() {
         "report.html" => {
             ("text/html; charset=utf-8", arena.report_page(&selection, &report, None, options.phrases()).await?)
@@ -152,7 +152,7 @@ async fn watch(
     Path(id): Path<String>,
     Query(options): Query<Options>,
 ) -> PublicReply {
-    Ok(Json(json!(app.gallery.watch(&app.gallery.find(&id, who.is_admin()).await?, options.phrases()).await?)))
+    Ok(Json(json!(app.runs.watch(&app.runs.find(&id, who.is_admin()).await?, options.phrases()).await?)))
 }
 
 /// Who played, and the truth. Refused while a blind seat is open.
@@ -163,7 +163,7 @@ async fn backstage(
     Path(id): Path<String>,
     Query(options): Query<Options>,
 ) -> PublicReply {
-    Ok(Json(app.gallery.backstage(&app.gallery.find(&id, who.is_admin()).await?, options.phrases()).await?))
+    Ok(Json(app.runs.backstage(&app.runs.find(&id, who.is_admin()).await?, options.phrases()).await?))
 }
 
 #[derive(Clone, Copy)]
@@ -177,11 +177,11 @@ impl Feed {
     async fn event(self, app: &Shared, id: &str) -> SiteResult<(&'static str, String, bool)> {
         Ok(match self {
             Feed::Match { is_admin, phrases } => {
-                let view = app.gallery.watch(&app.gallery.find(id, is_admin).await?, phrases).await?;
+                let view = app.runs.watch(&app.runs.find(id, is_admin).await?, phrases).await?;
                 ("match", json!(view).to_string(), view.state == "complete")
             }
             Feed::Seat => {
-                let view = app.gallery.seat(&app.gallery.find(id, true).await?).await?;
+                let view = app.runs.seat(&app.runs.find(id, true).await?).await?;
                 ("seat", json!(view).to_string(), view.state == "over")
             }
         })
@@ -196,7 +196,7 @@ impl Feed {
             let (app, id, _held) = (app.clone(), id.clone(), &place);
             async move {
                 loop {
-                    let now = app.gallery.pulse(&id).await.ok().filter(|_| !is_over)?;
+                    let now = app.runs.pulse(&id).await.ok().filter(|_| !is_over)?;
                     if now != std::mem::replace(&mut pulse, now) {
                         let (name, data, is_last) = self.event(&app, &id).await.ok()?;
                         if data != sent {
@@ -229,24 +229,24 @@ async fn watch_live(
 /// Starts a run, or with `dry_run` prices it.
 #[utoipa::path(post, path = "/api/arena/runs", tag = "arena", params(Options), request_body = NewRun, responses((status = OK, body = StartedOrPriced)))]
 async fn start(State(app): State<Shared>, Query(options): Query<Options>, Body(new): Body<NewRun>) -> AdminReply {
-    let (gallery, phrases) = (&app.gallery, options.phrases());
+    let (runs, phrases) = (&app.runs, options.phrases());
     Ok(Json(json!(if new.dry_run {
-        let estimate = gallery.propose(&new, phrases.0).await?.estimate()?;
-        StartedOrPriced::Estimate { html: gallery.arena.tell_estimate(&estimate, phrases).html() }
+        let estimate = runs.plan(&new, phrases.0).await?.estimate()?;
+        StartedOrPriced::Estimate { html: runs.arena.render_estimate(&estimate, phrases).html() }
     } else {
-        StartedOrPriced::Started(gallery.start(&new, phrases.0).await?)
+        StartedOrPriced::Started(runs.start(&new, phrases.0).await?)
     })))
 }
 
 async fn card(app: &Shared, selection: &Selection) -> AdminReply {
-    Ok(Json(app.gallery.run_card(&app.gallery.find(selection.run_id(), true).await?).await?))
+    Ok(Json(app.runs.run_card(&app.runs.find(selection.run_id(), true).await?).await?))
 }
 
 /// Stops a run in every process that is playing it.
 #[utoipa::path(post, path = "/api/arena/runs/{id}/stop", tag = "arena", responses((status = OK, body = RunCard)))]
 async fn stop(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<Value>) -> AdminReply {
-    let selection = app.gallery.find(&id, true).await?;
-    app.gallery.arena.stop(selection.run_id(), "stopped from the browser").await?;
+    let selection = app.runs.find(&id, true).await?;
+    app.runs.arena.stop(selection.run_id(), "stopped from the browser").await?;
     card(&app, &selection).await
 }
 
@@ -257,8 +257,8 @@ async fn resume(
     Path(id): Path<String>,
     Body(Resumption { cap }): Body<Resumption>,
 ) -> AdminReply {
-    let selection = app.gallery.find(&id, true).await?;
-    app.gallery.resume(&selection, cap).await?;
+    let selection = app.runs.find(&id, true).await?;
+    app.runs.resume(&selection, cap).await?;
     let mut card = card(&app, &selection).await?;
     // It may not have claimed its first match yet.
     card["playing"] = (card["status"] == "stopped" && card["waiting"] == false).into();
@@ -272,15 +272,15 @@ async fn publish(
     Path(id): Path<String>,
     Body(Publication { published }): Body<Publication>,
 ) -> AdminReply {
-    let selection = app.gallery.find(&id, true).await?;
-    app.gallery.arena.publish(selection.run_id(), published).await?;
+    let selection = app.runs.find(&id, true).await?;
+    app.runs.arena.publish(selection.run_id(), published).await?;
     card(&app, &selection).await
 }
 
 /// What the person's seat is shown.
 #[utoipa::path(get, path = "/api/arena/matches/{id}/seat", tag = "arena", responses((status = OK, body = SeatView)))]
 async fn seat(State(app): State<Shared>, Path(id): Path<String>) -> PublicReply {
-    Ok(Json(json!(app.gallery.seat(&app.gallery.find(&id, true).await?).await?)))
+    Ok(Json(json!(app.runs.seat(&app.runs.find(&id, true).await?).await?)))
 }
 
 /// Makes the person's move. 409 if that move has been made.
@@ -290,7 +290,7 @@ async fn reply(
     Path(id): Path<String>,
     Body(SeatReply { number, text }): Body<SeatReply>,
 ) -> PublicReply {
-    app.gallery.reply(&app.gallery.find(&id, true).await?, number, &text).await?;
+    app.runs.reply(&app.runs.find(&id, true).await?, number, &text).await?;
     seat(State(app), Path(id)).await
 }
 
@@ -303,7 +303,7 @@ async fn seat_live(State(app): State<Shared>, Path(id): Path<String>) -> Result<
 /// The same as `dohyo league status --json`.
 #[utoipa::path(get, path = "/api/arena/league", tag = "arena", params(Options), responses((status = OK, body = Status)))]
 async fn league(State(app): State<Shared>, Query(options): Query<Options>) -> AdminReply {
-    let league = app.gallery.league()?;
+    let league = app.runs.league()?;
     league.catch_up().await?;
     Ok(Json(json!(league.status(options.phrases()).await?)))
 }
@@ -311,14 +311,14 @@ async fn league(State(app): State<Shared>, Query(options): Query<Options>) -> Ad
 /// A league match's eight steps.
 #[utoipa::path(get, path = "/api/arena/league/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = LeagueMatchPage)))]
 async fn league_match(State(app): State<Shared>, Path(id): Path<String>, Query(options): Query<Options>) -> AdminReply {
-    let account = app.gallery.league()?.account(Some(&id), options.phrases()).await?;
+    let account = app.runs.league()?.account(Some(&id), options.phrases()).await?;
     Ok(Json(json!(LeagueMatchPage::from(account))))
 }
 
 /// Goes on with an unfinished league match.
 #[utoipa::path(post, path = "/api/arena/league/matches/{id}/resume", tag = "arena", responses((status = OK, body = Started)))]
 async fn resume_league_match(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<Value>) -> AdminReply {
-    Ok(Json(json!(app.gallery.resume_league_match(&id).await?)))
+    Ok(Json(json!(app.runs.resume_league_match(&id).await?)))
 }
 
 /// Adopts or rejects a proposal.
@@ -328,5 +328,5 @@ async fn decide_proposal(
     Path(id): Path<String>,
     Body(decision): Body<OwnersDecision>,
 ) -> AdminReply {
-    Ok(Json(json!(app.gallery.league()?.decide(&id, decision.adopt, &decision.reason).await?)))
+    Ok(Json(json!(app.runs.league()?.decide(&id, decision.adopt, &decision.reason).await?)))
 }

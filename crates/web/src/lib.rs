@@ -18,7 +18,7 @@ use axum::{Router, extract::DefaultBodyLimit, middleware, routing::get};
 use dohyo_arena::{
     Error, Result,
     daily::{Code, Host, Site},
-    gallery::Gallery,
+    service::RunService,
 };
 use exchange::Problem;
 use tokio::{net::TcpListener, sync::Semaphore};
@@ -39,7 +39,7 @@ const GRACE: Duration = Duration::from_secs(25);
 
 struct App {
     host: Host,
-    gallery: Gallery,
+    runs: RunService,
     /// Places for event streams.
     streams: Arc<Semaphore>,
     /// Ends the streams and the runs, which would otherwise hold up a shutdown.
@@ -114,10 +114,10 @@ impl Server {
         let url = settings.url.clone().unwrap_or_else(|| format!("http://{local}"));
         let oidc = settings.oidc.as_ref().map(|oidc| oidc::Provider::new(oidc, &url)).transpose()?;
         let (stopping, streams) = (CancellationToken::new(), Arc::new(Semaphore::new(MOST_STREAMS)));
-        let gallery = site.arena.gallery(league, stopping.clone()).await?;
+        let runs = site.arena.run_service(league, stopping.clone()).await?;
         let app = App {
             host,
-            gallery,
+            runs,
             streams,
             stopping,
             url,
@@ -160,7 +160,7 @@ impl Server {
         let outcome = tokio::select! { outcome = serving => outcome, () = overdue => Ok(()) };
         abandon.cancel();
         app.stopping.cancel();
-        app.gallery.wind_down().await;
+        app.runs.wind_down().await;
         chores.iter().for_each(tokio::task::JoinHandle::abort);
         tracing::info!("stopped");
         outcome.map_err(|error| Error::Failed(error.to_string()))

@@ -2,8 +2,8 @@
 
 use dohyo_arena::{
     daily::{Dispute, PlannedDay},
-    gallery::Started,
     league::{MatchAccount, Step},
+    service::Started,
     twenty::{AliasCandidate, Pin},
 };
 use dohyo_twenty::{Answer, Heading};

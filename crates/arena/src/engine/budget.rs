@@ -4,16 +4,16 @@ use async_trait::async_trait;
 use dohyo_game::Money;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::gate::{CallRecord, Halt, Purse};
+use super::gate::{Budget, CallRecord, Halt};
 
-pub(crate) struct Pocket {
+pub(crate) struct InMemoryBudget {
     cap: Money,
     spent: Mutex<Money>,
 }
 
-impl Pocket {
-    pub(crate) fn new(cap: Money) -> Pocket {
-        Pocket { cap, spent: Mutex::default() }
+impl InMemoryBudget {
+    pub(crate) fn new(cap: Money) -> InMemoryBudget {
+        InMemoryBudget { cap, spent: Mutex::default() }
     }
 
     pub(crate) fn spent(&self) -> MutexGuard<'_, Money> {
@@ -22,7 +22,7 @@ impl Pocket {
 }
 
 #[async_trait]
-impl Purse for Pocket {
+impl Budget for InMemoryBudget {
     /// The amount reserved.
     type Ticket = Money;
 

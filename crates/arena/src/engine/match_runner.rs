@@ -9,8 +9,8 @@ use dohyo_store::{Lease, MatchState, Reservation, Reserved, Settlement, StoredMa
 
 use super::{
     Runner,
-    budget::Pocket,
-    gate::{Answered, CallRecord, ChatCall, Halt, Outcome, Purse, is_hopeless},
+    budget::InMemoryBudget,
+    gate::{Answered, Budget, CallRecord, ChatCall, Halt, Outcome, is_hopeless},
     runner::{Client, LEASE_TERM},
 };
 use crate::{Error, Progress, Result, ids::draw, run::Setup};
@@ -18,13 +18,13 @@ use crate::{Error, Progress, Result, ids::draw, run::Setup};
 pub(crate) enum Ending {
     Complete,
     /// It can be admitted again, now or on resuming.
-    BackInLine,
+    Requeued,
     /// For a person who is elsewhere.
     Parked,
     Failed(String),
 }
 
-pub(crate) struct Table {
+pub(crate) struct MatchRunner {
     runner: Arc<Runner>,
     pub stored: StoredMatch,
     setup: Setup,
@@ -34,11 +34,18 @@ pub(crate) struct Table {
     largest_calls: BTreeMap<usize, u64>,
 }
 
-impl Table {
-    pub(crate) async fn load(runner: Arc<Runner>, stored: StoredMatch) -> Result<Table> {
+impl MatchRunner {
+    pub(crate) async fn load(runner: Arc<Runner>, stored: StoredMatch) -> Result<MatchRunner> {
         let setup = Setup::of(&stored)?;
         let moves = if stored.started { runner.store.moves(&stored.id).await? } else { Vec::new() };
-        Ok(Table { rules: (runner.rulebook)(&setup)?, runner, stored, setup, moves, largest_calls: BTreeMap::new() })
+        Ok(MatchRunner {
+            rules: (runner.rulebook)(&setup)?,
+            runner,
+            stored,
+            setup,
+            moves,
+            largest_calls: BTreeMap::new(),
+        })
     }
 
     /// One try of each remaining call. The next one's prompt is known, so it counts at its exact reservation.
@@ -78,7 +85,7 @@ impl Table {
             (_, MatchState::Complete) => Ok(Ending::Complete),
             (_, MatchState::Failed) => Ok(Ending::Failed(reason.unwrap_or_default())),
             (_, MatchState::Waiting) => Ok(Ending::Parked),
-            _ => Ok(Ending::BackInLine),
+            _ => Ok(Ending::Requeued),
         }
     }
 
@@ -91,14 +98,14 @@ impl Table {
                 if matches!(self.runner.models[index], Client::Elsewhere) {
                     return Ok(MatchState::Waiting);
                 }
-                self.hear_person(&ask).await?;
+                self.ask_person(&ask).await?;
                 return Ok(MatchState::Ready);
             }
-            self.hear_model(&ask, lease).await?;
+            self.ask_model(&ask, lease).await?;
         }
     }
 
-    async fn call<P: Purse>(&self, ask: &Ask, purse: &P) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
+    async fn call<P: Budget>(&self, ask: &Ask, budget: &P) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
         let (runner, move_number) = (&self.runner, self.moves.len());
         let (index, who) = runner.plan.occupant(&self.setup, &ask.seat)?;
         runner.gate.audience.watcher.see(Progress::Asking { number: move_number, ask });
@@ -109,40 +116,43 @@ impl Table {
                 let context_tokens = self.largest_calls.get(&index).copied().unwrap_or(0);
                 runner
                     .gate
-                    .chat(purse, ChatCall { who, model: &**model, ask, move_number, seed, user: &user, context_tokens })
+                    .chat(
+                        budget,
+                        ChatCall { who, model: &**model, ask, move_number, seed, user: &user, context_tokens },
+                    )
                     .await
             }
             (Client::Answerer(answerer), Some(settings)) => {
                 let value = settings
-                    .answer((&runner.arena, answerer, &runner.gate), purse, &self.setup, ask, move_number)
+                    .answer((&runner.arena, answerer, &runner.gate), budget, &self.setup, ask, move_number)
                     .await?;
                 // Any call behind the answer is settled and cached already, so the move itself is free.
-                self.without_a_call(ask, "ruling", value, purse).await
+                self.without_a_call(ask, "ruling", value, budget).await
             }
             (Client::Elsewhere, _) => Err(Error::Usage("no person can take a seat here".into()).into()),
             (Client::Answerer(_), _) => Err(Error::Failed("this game has no answerer".into()).into()),
         }
     }
 
-    async fn without_a_call<P: Purse>(
+    async fn without_a_call<P: Budget>(
         &self,
         ask: &Ask,
         why: &str,
         value: String,
-        purse: &P,
+        budget: &P,
     ) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
         let record =
             CallRecord { outcome: Outcome::Replied, ..CallRecord::new(ask.seat.clone(), why, self.moves.len()) };
-        Ok(Answered { value, ticket: purse.reserve(Money::ZERO, false, &record).await?, charge: Money::ZERO, record })
+        Ok(Answered { value, ticket: budget.reserve(Money::ZERO, false, &record).await?, charge: Money::ZERO, record })
     }
 
-    async fn hear_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
-        let purse = MatchPurse { table: self, lease };
-        let Answered { value, ticket, charge, record } = match self.call(ask, &purse).await {
+    async fn ask_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
+        let budget = MatchBudget { game: self, lease };
+        let Answered { value, ticket, charge, record } = match self.call(ask, &budget).await {
             Err(Halt::Fault { kind, .. })
                 if ask.excused == Excused::IfFailing || (is_hopeless(kind) && ask.excused == Excused::IfHopeless) =>
             {
-                self.without_a_call(ask, "no_reply", String::new(), &purse).await?
+                self.without_a_call(ask, "no_reply", String::new(), &budget).await?
             }
             outcome => outcome?,
         };
@@ -153,8 +163,8 @@ impl Table {
     }
 
     /// The match is parked meanwhile, with no lease, so the reply lands only if nobody else's has.
-    async fn hear_person(&mut self, ask: &Ask) -> std::result::Result<(), Halt> {
-        let Answered { value, record, .. } = self.call(ask, &Pocket::new(Money::ZERO)).await?;
+    async fn ask_person(&mut self, ask: &Ask) -> std::result::Result<(), Halt> {
+        let Answered { value, record, .. } = self.call(ask, &InMemoryBudget::new(Money::ZERO)).await?;
         let played = ask.answered(value);
         let committed = self.runner.store.append_unleased(&self.stored, self.moves.len(), &played, &record).await?;
         self.keep(played, committed)
@@ -177,32 +187,32 @@ impl Runner {
         stored: StoredMatch,
         ask: impl FnOnce(&[Move]) -> Result<Ask>,
     ) -> Result<Move> {
-        let mut table = Table::load(self.clone(), stored).await?;
-        let ask = ask(&table.moves)?;
-        let outcome = if self.plan.occupant(&table.setup, &ask.seat)?.1.is_person() {
-            table.hear_person(&ask).await
+        let mut game = MatchRunner::load(self.clone(), stored).await?;
+        let ask = ask(&game.moves)?;
+        let outcome = if self.plan.occupant(&game.setup, &ask.seat)?.1.is_person() {
+            game.ask_person(&ask).await
         } else {
-            self.reclaim_from_the_dead(true).await?;
-            let Some(lease) = self.store.lease_again(&table.stored, &self.presence.name, LEASE_TERM).await? else {
+            self.reclaim_abandoned(true).await?;
+            let Some(lease) = self.store.lease_again(&game.stored, &self.process_lock.name, LEASE_TERM).await? else {
                 return Err(Error::Failed("another process is using this match; try again in a moment".into()));
             };
-            let outcome = self.keeping_leases(table.hear_model(&ask, &lease)).await;
+            let outcome = self.renewing_leases(game.ask_model(&ask, &lease)).await;
             self.store.release(&lease, MatchState::Complete, None).await?;
             outcome
         };
         outcome.map_err(|halt| self.gate.explain(halt))?;
-        table.moves.pop().ok_or_else(|| Error::Failed("the reply was not kept".into()))
+        game.moves.pop().ok_or_else(|| Error::Failed("the reply was not kept".into()))
     }
 }
 
 /// Pays from the money held for one match.
-struct MatchPurse<'a> {
-    table: &'a Table,
+struct MatchBudget<'a> {
+    game: &'a MatchRunner,
     lease: &'a Lease,
 }
 
 #[async_trait]
-impl Purse for MatchPurse<'_> {
+impl Budget for MatchBudget<'_> {
     type Ticket = Reservation;
 
     async fn reserve(
@@ -211,7 +221,7 @@ impl Purse for MatchPurse<'_> {
         unplanned: bool,
         record: &CallRecord,
     ) -> std::result::Result<Reservation, Halt> {
-        let Table { runner, setup, rules, moves, .. } = self.table;
+        let MatchRunner { runner, setup, rules, moves, .. } = self.game;
         let later_calls = if unplanned { rules.forecast(moves)? } else { Vec::new() };
         let keep = runner.plan.worst_case(setup, later_calls.get(1..).unwrap_or_default(), &runner.gate.learned())?;
         match runner.store.reserve(self.lease, amount, keep, record).await? {
@@ -222,7 +232,7 @@ impl Purse for MatchPurse<'_> {
     }
 
     async fn settle(&self, ticket: Reservation, charge: Money, record: &CallRecord) -> std::result::Result<(), Halt> {
-        self.table.runner.store.settle(ticket, Settlement { charge, backstage: record, played: None }).await?;
+        self.game.runner.store.settle(ticket, Settlement { charge, backstage: record, played: None }).await?;
         Ok(())
     }
 }

@@ -7,4 +7,4 @@ pub(crate) mod process_lock;
 mod runner;
 pub(crate) mod structured_caller;
 
-pub(crate) use runner::{Duty, Runner};
+pub(crate) use runner::{Runner, RunnerRole};

@@ -18,20 +18,20 @@ pub(crate) fn is_dead(home: &Path, holder: &Holder) -> bool {
 }
 
 #[derive(Debug)]
-pub(crate) struct Presence {
+pub(crate) struct ProcessLock {
     pub name: String,
     folder: PathBuf,
     _lock: File,
 }
 
-impl Presence {
-    pub(crate) fn announce(home: &Path) -> Result<Presence> {
+impl ProcessLock {
+    pub(crate) fn announce(home: &Path) -> Result<ProcessLock> {
         let (name, folder) = (random_id("process", 12), home.join(FOLDER));
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(&name)));
         let lock = lock.map_err(|error| Error::Failed(format!("cannot write to {}: {error}", folder.display())))?;
         // Where locks are not supported, nobody can take this one either, and leases simply expire.
         let _ = lock.lock();
-        Ok(Presence { name, folder, _lock: lock })
+        Ok(ProcessLock { name, folder, _lock: lock })
     }
 
     pub(crate) fn forget(&self, other: &str) {
@@ -39,7 +39,7 @@ impl Presence {
     }
 }
 
-impl Drop for Presence {
+impl Drop for ProcessLock {
     fn drop(&mut self) {
         self.forget(&self.name);
     }

@@ -12,8 +12,8 @@ use tokio::{task::JoinSet, time::MissedTickBehavior};
 
 use super::{
     gate::{Gate, Learned},
-    match_runner::{Ending, Table},
-    process_lock::{Presence, is_dead},
+    match_runner::{Ending, MatchRunner},
+    process_lock::{ProcessLock, is_dead},
 };
 use crate::{
     Arena, Audience, Error, Progress, Result,
@@ -43,11 +43,11 @@ pub(crate) enum Client {
 
 /// Whether a process answers for a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Duty {
+pub(crate) enum RunnerRole {
     /// Whatever stops it stops the run.
-    Lead,
+    Leader,
     /// Its own troubles, such as a refused key or a shutdown, leave the run to the others.
-    Help,
+    Helper,
 }
 
 pub(crate) struct Runner {
@@ -59,12 +59,12 @@ pub(crate) struct Runner {
     /// One for each of the plan's contestants.
     pub(crate) models: Vec<Client>,
     pub(crate) rulebook: Rulebook,
-    pub(crate) presence: Presence,
+    pub(crate) process_lock: ProcessLock,
 }
 
 /// Why no more matches are being started.
 #[derive(Default)]
-struct Obstacles {
+struct Blockers {
     /// The worst case of the first match that the cap cannot pay for.
     unaffordable: Option<Money>,
     failures_in_a_row: u32,
@@ -105,7 +105,7 @@ impl Runner {
             store: arena.store.clone(),
             gate: Gate::new(audience, learned),
             rulebook: plan.game.rulebook()?,
-            presence: Presence::announce(&arena.home)?,
+            process_lock: ProcessLock::announce(&arena.home)?,
             models,
             plan,
         }))
@@ -125,34 +125,36 @@ impl Runner {
     }
 
     /// Plays until the run is complete, waits for someone elsewhere, or has to stop, and records why it did.
-    pub(crate) async fn play(self: Arc<Runner>, duty: Duty) -> Result<()> {
+    pub(crate) async fn play(self: Arc<Runner>, role: RunnerRole) -> Result<()> {
         self.gate
             .audience
             .watcher
             .see(Progress::Started { run: &self.run, seats_a_person: self.plan.seats_a_person() });
-        let mut tables = JoinSet::new();
-        let outcome = self.keeping_leases(self.keep_tables_full(&mut tables)).await;
+        let mut playing = JoinSet::new();
+        let outcome = self.renewing_leases(self.run_matches(&mut playing)).await;
         if let Err(error) = &outcome {
             // Replies in flight are paid for, so they get their chance to be stored.
             self.gate.close(error.to_string());
-            while tables.join_next().await.is_some() {}
+            while playing.join_next().await.is_some() {}
         }
         self.gate.audience.watcher.see(Progress::Finished);
-        let obstacles = outcome?;
+        let blockers = outcome?;
         let counts = self.store.match_counts(&self.run).await?;
         // A stop that came from the database must not be written back: the run may have been resumed since.
-        if counts.complete == counts.planned || obstacles.was_stopped_elsewhere {
+        if counts.complete == counts.planned || blockers.was_stopped_elsewhere {
             return Ok(());
         }
-        let over_cap = obstacles.unaffordable.map(|worst| {
+        let over_cap = blockers.unaffordable.map(|worst| {
             format!("what is left of the cap cannot pay for the next match, whose worst case is {}", worst.rounded())
         });
-        let (closed, has_given_up) = (self.gate.closed_because(), obstacles.failures_in_a_row >= FAILURES_IN_A_ROW);
-        if duty == Duty::Help && !self.gate.was_overbilled() && (closed.is_some() || has_given_up || over_cap.is_none())
+        let (closed, has_given_up) = (self.gate.closed_because(), blockers.failures_in_a_row >= FAILURES_IN_A_ROW);
+        if role == RunnerRole::Helper
+            && !self.gate.was_overbilled()
+            && (closed.is_some() || has_given_up || over_cap.is_none())
         {
-            return closed.or(obstacles.last_failure).map_or(Ok(()), |reason| Err(Error::Failed(reason)));
+            return closed.or(blockers.last_failure).map_or(Ok(()), |reason| Err(Error::Failed(reason)));
         }
-        let mut reason = closed.or(over_cap).or(obstacles.last_failure);
+        let mut reason = closed.or(over_cap).or(blockers.last_failure);
         if reason.is_none() && counts.waiting == 0 {
             let matches = self.store.matches(&self.run).await?;
             reason = matches.into_iter().find(|it| it.state == MatchState::Failed).and_then(|it| it.reason);
@@ -168,12 +170,12 @@ impl Runner {
     }
 
     /// Renews this process's leases for as long as `work` takes.
-    pub(crate) async fn keeping_leases<T>(&self, work: impl Future<Output = T>) -> T {
+    pub(crate) async fn renewing_leases<T>(&self, work: impl Future<Output = T>) -> T {
         let renew = async {
             loop {
                 tokio::time::sleep(RENEW_EVERY).await;
                 // If this fails, so does the work's next write, which reports it.
-                let _ = self.store.renew_leases(&self.run, &self.presence.name, LEASE_TERM).await;
+                let _ = self.store.renew_leases(&self.run, &self.process_lock.name, LEASE_TERM).await;
             }
         };
         tokio::select! {
@@ -182,36 +184,36 @@ impl Runner {
         }
     }
 
-    async fn keep_tables_full(self: &Arc<Runner>, tables: &mut JoinSet<Result<Ending>>) -> Result<Obstacles> {
-        let (mut obstacles, mut last_reached) = (Obstacles::default(), Instant::now());
+    async fn run_matches(self: &Arc<Runner>, playing: &mut JoinSet<Result<Ending>>) -> Result<Blockers> {
+        let (mut blockers, mut last_reached) = (Blockers::default(), Instant::now());
         let mut look = tokio::time::interval(LOOK_EVERY);
         look.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            match self.make_a_round(tables, &mut obstacles).await {
-                Ok(false) => return self.show_standing().await.map(|()| obstacles),
+            match self.schedule_matches(playing, &mut blockers).await {
+                Ok(false) => return self.show_standing().await.map(|()| blockers),
                 Ok(true) => last_reached = Instant::now(),
                 Err(Error::Unavailable(_)) if last_reached.elapsed() < LONGEST_OUTAGE && self.is_open() => {
-                    obstacles.last_outage = Some(Instant::now())
+                    blockers.last_outage = Some(Instant::now())
                 }
                 Err(error) => return Err(error),
             }
             let mut ended = tokio::select! {
-                ended = tables.join_next(), if !tables.is_empty() => ended,
+                ended = playing.join_next(), if !playing.is_empty() => ended,
                 // A database that is failing shows in the next round.
                 _ = look.tick() => self.show_standing().await.ok().and(None),
             };
             while let Some(ending) = ended {
                 match ending.map_err(|panic| Error::Failed(panic.to_string()))? {
-                    Ok(Ending::Complete) => obstacles.failures_in_a_row = 0,
+                    Ok(Ending::Complete) => blockers.failures_in_a_row = 0,
                     Ok(Ending::Failed(reason)) => {
-                        obstacles.failures_in_a_row += 1;
-                        obstacles.last_failure = Some(reason);
+                        blockers.failures_in_a_row += 1;
+                        blockers.last_failure = Some(reason);
                     }
-                    Ok(Ending::Parked) => obstacles.is_parked = true,
-                    Ok(Ending::BackInLine) | Err(Error::Unavailable(_)) => {}
+                    Ok(Ending::Parked) => blockers.is_parked = true,
+                    Ok(Ending::Requeued) | Err(Error::Unavailable(_)) => {}
                     Err(error) => return Err(error),
                 }
-                ended = tables.try_join_next();
+                ended = playing.try_join_next();
             }
         }
     }
@@ -221,26 +223,26 @@ impl Runner {
     }
 
     /// Catches up with the other processes and fills the free tables. Returns whether there is more to wait for.
-    async fn make_a_round(
+    async fn schedule_matches(
         self: &Arc<Runner>,
-        tables: &mut JoinSet<Result<Ending>>,
-        obstacles: &mut Obstacles,
+        playing: &mut JoinSet<Result<Ending>>,
+        blockers: &mut Blockers,
     ) -> Result<bool> {
-        obstacles.was_stopped_elsewhere |= self.compare_notes().await?;
+        blockers.was_stopped_elsewhere |= self.sync_run_state().await?;
         // An outage lets everyone's leases run out, so the living get time to renew theirs.
-        let is_settling = obstacles.last_outage.is_some_and(|it| it.elapsed() < RENEW_EVERY + LOOK_EVERY);
-        let mut others_play = is_settling || self.reclaim_from_the_dead(tables.is_empty()).await?;
-        let may_start = self.is_open() && !obstacles.is_parked && obstacles.failures_in_a_row < FAILURES_IN_A_ROW;
+        let is_settling = blockers.last_outage.is_some_and(|it| it.elapsed() < RENEW_EVERY + LOOK_EVERY);
+        let mut others_play = is_settling || self.reclaim_abandoned(playing.is_empty()).await?;
+        let may_start = self.is_open() && !blockers.is_parked && blockers.failures_in_a_row < FAILURES_IN_A_ROW;
         if may_start {
-            self.seat_matches(tables, obstacles).await?;
+            self.start_matches(playing, blockers).await?;
             // Another process may have claimed the last match just now.
-            others_play = others_play || (tables.is_empty() && self.reclaim_from_the_dead(true).await?);
+            others_play = others_play || (playing.is_empty() && self.reclaim_abandoned(true).await?);
         }
-        Ok(!tables.is_empty() || (may_start && others_play))
+        Ok(!playing.is_empty() || (may_start && others_play))
     }
 
     /// Shares what calls have shown, and stops if the run has been stopped elsewhere. Returns whether it has.
-    async fn compare_notes(&self) -> Result<bool> {
+    async fn sync_run_state(&self) -> Result<bool> {
         let state = self.store.run_state(&self.run).await?;
         let stored: Learned = serde_json::from_value(state.learned)?;
         self.gate.learned().absorb(&stored);
@@ -258,29 +260,29 @@ impl Runner {
     }
 
     /// Fills the free tables from the front of the line.
-    async fn seat_matches(
+    async fn start_matches(
         self: &Arc<Runner>,
-        tables: &mut JoinSet<Result<Ending>>,
-        obstacles: &mut Obstacles,
+        playing: &mut JoinSet<Result<Ending>>,
+        blockers: &mut Blockers,
     ) -> Result<()> {
         // After a failure, one match at a time shows whether it will happen again, until one finishes.
-        let most = if obstacles.failures_in_a_row == 0 { self.plan.concurrency } else { 1 };
-        let free = most.saturating_sub(tables.len());
+        let most = if blockers.failures_in_a_row == 0 { self.plan.concurrency } else { 1 };
+        let free = most.saturating_sub(playing.len());
         if free == 0 {
             return Ok(());
         }
         let mut candidates = Vec::new();
-        for (stored, lease) in self.store.claim(&self.run, &self.presence.name, LEASE_TERM, free).await? {
-            let mut table = Table::load(self.clone(), stored).await?;
-            candidates.push((table.worst_case()?, table, lease));
+        for (stored, lease) in self.store.claim(&self.run, &self.process_lock.name, LEASE_TERM, free).await? {
+            let mut game = MatchRunner::load(self.clone(), stored).await?;
+            candidates.push((game.worst_case()?, game, lease));
         }
         let wanted = candidates.iter().map(|(worst, _, lease)| (lease.clone(), *worst)).collect();
         let admissions = self.store.fund(&self.run, wanted).await?;
-        obstacles.unaffordable = None;
-        for ((worst, table, _), admission) in candidates.into_iter().zip(admissions) {
+        blockers.unaffordable = None;
+        for ((worst, game, _), admission) in candidates.into_iter().zip(admissions) {
             match admission {
-                Admission::Granted(lease) => drop(tables.spawn(table.play(lease))),
-                Admission::OverCap => obstacles.unaffordable = obstacles.unaffordable.or(Some(worst)),
+                Admission::Granted(lease) => drop(playing.spawn(game.play(lease))),
+                Admission::OverCap => blockers.unaffordable = blockers.unaffordable.or(Some(worst)),
                 Admission::Taken => {}
             }
         }
@@ -289,16 +291,16 @@ impl Runner {
 
     /// Takes back the matches of processes that have died, and when idle those that an outage left in our own name.
     /// Returns whether living processes hold any.
-    pub(crate) async fn reclaim_from_the_dead(&self, is_idle: bool) -> Result<bool> {
+    pub(crate) async fn reclaim_abandoned(&self, is_idle: bool) -> Result<bool> {
         let mut others_play = false;
         for holder in self.store.holders(&self.run).await? {
-            if holder.owner == self.presence.name {
+            if holder.owner == self.process_lock.name {
                 if is_idle {
                     self.store.revoke_leases(&self.run, &holder.owner).await?;
                 }
             } else if is_dead(&self.arena.home, &holder) {
                 self.store.revoke_leases(&self.run, &holder.owner).await?;
-                self.presence.forget(&holder.owner);
+                self.process_lock.forget(&holder.owner);
             } else {
                 others_play = true;
             }

@@ -5,23 +5,23 @@ use std::sync::Arc;
 use dohyo_game::{Ask, Reading};
 use dohyo_models::ChatModel;
 
-use super::gate::{ChatCall, Gate, Purse};
+use super::gate::{Budget, ChatCall, Gate};
 use crate::{
     Arena, Audience, Error, Progress, Result,
-    models::{Contestant, Roster, connect_chat},
+    models::{Contestant, ModelResolver, connect_chat},
 };
 
-pub(crate) struct Consultant {
+pub(crate) struct StructuredCaller {
     pub who: Contestant,
     model: Arc<dyn ChatModel>,
     gate: Gate,
 }
 
-impl Consultant {
-    pub(crate) async fn connect(arena: &Arena, name: &str, audience: &Audience) -> Result<Consultant> {
-        let who = Roster::new(arena)?.resolve_talker(name).await?;
+impl StructuredCaller {
+    pub(crate) async fn connect(arena: &Arena, name: &str, audience: &Audience) -> Result<StructuredCaller> {
+        let who = ModelResolver::new(arena)?.resolve_chat_model(name).await?;
         who.price_warning().iter().for_each(|warning| audience.watcher.see(Progress::Warning(warning)));
-        Ok(Consultant {
+        Ok(StructuredCaller {
             model: connect_chat(arena, &who, audience).await?,
             who,
             gate: Gate::new(audience, Default::default()),
@@ -31,15 +31,15 @@ impl Consultant {
     /// A reply that `read` refuses is asked for once more, with the reason.
     pub(crate) async fn ask<T>(
         &self,
-        purse: &impl Purse,
+        budget: &impl Budget,
         mut ask: Ask,
         read: impl Fn(&str) -> std::result::Result<T, String>,
     ) -> Result<T> {
         let mut replies = Vec::new();
         loop {
             let call = ChatCall::alone(&self.who, &*self.model, &ask);
-            let answered = self.gate.chat(purse, call).await.map_err(|halt| self.gate.explain(halt))?;
-            purse
+            let answered = self.gate.chat(budget, call).await.map_err(|halt| self.gate.explain(halt))?;
+            budget
                 .settle(answered.ticket, answered.charge, &answered.record)
                 .await
                 .map_err(|halt| self.gate.explain(halt))?;

@@ -68,7 +68,7 @@ impl Contestant {
         self.identity == other.identity && !self.is_person()
     }
 
-    pub(crate) fn is_kin_of(&self, other: &Contestant) -> bool {
+    pub(crate) fn shares_family_with(&self, other: &Contestant) -> bool {
         self.is_clone_of(other) || (self.family.is_some() && self.family == other.family)
     }
 
@@ -105,13 +105,13 @@ impl Contestant {
 }
 
 /// One for each official, such as a judge, that is of a player's family.
-pub(crate) fn kinship_warnings<'a>(
+pub(crate) fn same_family_warnings<'a>(
     role: &'a str,
     officials: &'a [Contestant],
     players: &'a [Contestant],
 ) -> impl Iterator<Item = String> + 'a {
     officials.iter().filter_map(move |official| {
-        let (name, kin) = (&official.name, &players.iter().find(|player| player.is_kin_of(official))?.name);
+        let (name, kin) = (&official.name, &players.iter().find(|player| player.shares_family_with(official))?.name);
         Some(format!("the {role} {name} is of the same family as the player {kin}, and may favour it"))
     })
 }

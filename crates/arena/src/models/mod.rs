@@ -4,13 +4,13 @@ mod connect;
 mod contestant;
 mod family;
 mod price_list;
-mod roster;
+mod resolver;
 mod vendor_list;
 
 pub(crate) use connect::{Loaded, check_reach, connect_chat, key_for};
 pub use contestant::{Backing, Contestant};
-pub(crate) use contestant::{RUNS_HERE, kinship_warnings};
-pub(crate) use roster::Roster;
+pub(crate) use contestant::{RUNS_HERE, same_family_warnings};
+pub(crate) use resolver::ModelResolver;
 
 /// The name that seats a person.
 pub const HUMAN: &str = "human";

@@ -106,7 +106,7 @@ impl Conclusions {
         self
     }
 
-    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+    pub(crate) fn render(&self, phrases: Phrases) -> Document {
         let told =
             |sentences: &[Sentence]| sentences.iter().map(|it| phrases.fill(&it.0, it.1.clone())).collect::<Vec<_>>();
         let shows = if self.shows.is_empty() { vec![phrases.say("shows-nothing")] } else { told(&self.shows) };

@@ -134,21 +134,21 @@ impl Arena {
     /// The findings, where the run stands, and the conclusions.
     fn report_parts(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<[Document; 2]> {
         let mut body = match report {
-            Report::Duel(report) => self.tell_duel_report(selection, report, phrases)?,
-            Report::Debate(report) => report.tell(phrases),
-            Report::Twenty(report) => report.tell(phrases),
-            Report::League(report) => report.tell(phrases),
+            Report::Duel(report) => self.render_duel_report(selection, report, phrases)?,
+            Report::Debate(report) => report.render(phrases),
+            Report::Twenty(report) => report.render(phrases),
+            Report::League(report) => report.render(phrases),
         };
         let listing = &report.summary().listing;
         if listing.matches.planned > 1 {
             body.shorten_names(&listing.models);
         }
-        body.append(self.tell_run(listing, phrases));
+        body.append(self.render_run(listing, phrases));
         let conclusions = report.conclusions().filter(|_| listing.matches.complete > 0);
-        Ok([body, conclusions.map(|it| it.tell(phrases)).unwrap_or_default()])
+        Ok([body, conclusions.map(|it| it.render(phrases)).unwrap_or_default()])
     }
 
-    pub fn tell_report(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<Document> {
+    pub fn render_report(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<Document> {
         let title = report.summary().listing.name.clone().map(Block::Title);
         Ok(Document(
             title
@@ -198,31 +198,31 @@ impl Arena {
             Game::Duel(_) => {
                 let duels = self.duel_results(selection).await?;
                 for duel in &duels {
-                    document.append(self.tell_duel(selection, duel, phrases)?);
+                    document.append(self.render_duel(selection, duel, phrases)?);
                 }
                 json!(duels)
             }
             Game::Debate(settings) => {
                 let debates = self.debate_results(selection, settings, true).await?;
-                debates.iter().for_each(|debate| document.append(debate.tell(phrases)));
+                debates.iter().for_each(|debate| document.append(debate.render(phrases)));
                 json!(debates)
             }
             Game::Twenty(settings) => {
                 let games = self.guessing_games(selection, settings).await?;
                 for it in &games {
                     document.add(Block::Title(format!("{}: {}", it.model, it.game.word.name)));
-                    document.append(it.game.tell(phrases));
+                    document.append(it.game.render(phrases));
                 }
                 json!(games)
             }
             Game::League(run) => {
                 let account = self.league_source(selection, run).await?.account(phrases);
-                document = account.tell(|_| true, phrases);
+                document = account.render(|_| true, phrases);
                 json!([account])
             }
         };
         if document.0.is_empty() {
-            document = self.tell_run(&self.listing(selection).await?, phrases);
+            document = self.render_run(&self.listing(selection).await?, phrases);
         }
         Ok((data, document))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dohyo_game::Money;
 use serde::Serialize;
 
-use super::{Proposal, Setup};
+use super::{PlannedRun, Setup};
 use crate::{Result, engine::gate::Learned};
 
 #[derive(Clone, Debug, Serialize)]
@@ -54,7 +54,7 @@ impl IntervalWidths {
 const LIKELY_INPUT: f64 = 0.45;
 const LIKELY_OUTPUT: f64 = 0.75;
 
-impl Proposal {
+impl PlannedRun {
     pub fn estimate(&self) -> Result<Estimate> {
         let (plan, rulebook) = (&self.plan, self.plan.game.rulebook()?);
         let mut estimate = Estimate {

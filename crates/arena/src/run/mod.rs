@@ -10,17 +10,18 @@ mod worker;
 
 use std::sync::Arc;
 
+pub use ConnectedRun as Sitting;
 use dohyo_game::Money;
 use dohyo_store::{NewMatch, StoredMatch, StoredRun};
 pub use estimate::Estimate;
 pub use limits::*;
-pub use plan::{Proposal, RunPlan, Setup};
+pub use plan::{PlannedRun, PlannedRun as Proposal, RunPlan, Setup};
 pub(crate) use reply::check_reply;
 pub use summary::{Converted, RunListing, RunStatus, RunSummary, VerdictCounts};
 
 use crate::{
     Arena, Audience, Error, Result,
-    engine::{Duty, Runner, process_lock},
+    engine::{Runner, RunnerRole, process_lock},
     games::league::{League, ResumeRequest},
     ids::random_id,
     study::Yardstick,
@@ -138,22 +139,22 @@ impl Arena {
     }
 
     /// Stores a proposed run. Keys and models come first, so that a run that cannot begin leaves nothing behind.
-    pub async fn begin(&self, proposal: Proposal, audience: &Audience) -> Result<Sitting> {
+    pub async fn begin(&self, planned: PlannedRun, audience: &Audience) -> Result<ConnectedRun> {
         let id = random_id("run", 8);
-        let runner = Runner::connect(self, &id, proposal.plan.clone(), Default::default(), audience).await?;
-        self.store.create_run(&id, &proposal.plan, proposal.cap, new_matches(&proposal.setups)?).await?;
-        Ok(Sitting { arena: self.clone(), run: id, runner: Some(runner), league: None })
+        let runner = Runner::connect(self, &id, planned.plan.clone(), Default::default(), audience).await?;
+        self.store.create_run(&id, &planned.plan, planned.cap, new_matches(&planned.setups)?).await?;
+        Ok(ConnectedRun { arena: self.clone(), run: id, runner: Some(runner), league: None })
     }
 
     /// Puts a run's unfinished matches back in line. `cap` is its new total.
-    pub async fn reopen(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<Sitting> {
+    pub async fn reopen(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<ConnectedRun> {
         let Some(run) = selection.plan.game.repository() else {
             return self.reopen_as_planned(selection, cap, audience).await;
         };
         // Its repository may be ahead of the database.
         let request = ResumeRequest { id: Some(run.record.clone()), cap, ..ResumeRequest::default() };
         let resumed = self.league(&run.repository, audience.watcher.clone()).await?.resume(&request, audience).await?;
-        Ok(resumed.unwrap_or(Sitting {
+        Ok(resumed.unwrap_or(ConnectedRun {
             arena: self.clone(),
             run: selection.run_id().to_owned(),
             runner: None,
@@ -166,7 +167,7 @@ impl Arena {
         selection: &Selection,
         cap: Option<Money>,
         audience: &Audience,
-    ) -> Result<Sitting> {
+    ) -> Result<ConnectedRun> {
         let (run, counts) = (selection.run_id(), self.store.match_counts(selection.run_id()).await?);
         let is_unfinished = counts.complete < counts.planned;
         let runner = if is_unfinished { Some(Runner::reconnect(self, selection, audience).await?) } else { None };
@@ -177,12 +178,12 @@ impl Arena {
         if selection.skips_failed {
             self.store.set_failed_aside(run, None).await?;
         }
-        Ok(Sitting { arena: self.clone(), run: run.to_owned(), runner, league: None })
+        Ok(ConnectedRun { arena: self.clone(), run: run.to_owned(), runner, league: None })
     }
 
     /// Plays a proposed run until it is complete or has to stop.
-    pub async fn start(&self, proposal: Proposal, audience: &Audience) -> Result<Selection> {
-        self.begin(proposal, audience).await?.play().await
+    pub async fn start(&self, planned: PlannedRun, audience: &Audience) -> Result<Selection> {
+        self.begin(planned, audience).await?.play().await
     }
 
     /// Goes on with a run as it was planned. `cap` is its new total.
@@ -208,7 +209,7 @@ pub(crate) fn new_matches(setups: &[Setup]) -> Result<Vec<NewMatch>> {
 }
 
 /// A stored run with its models connected, ready to be played.
-pub struct Sitting {
+pub struct ConnectedRun {
     arena: Arena,
     run: String,
     runner: Option<Arc<Runner>>,
@@ -216,7 +217,7 @@ pub struct Sitting {
     league: Option<(League, String)>,
 }
 
-impl Sitting {
+impl ConnectedRun {
     pub fn run_id(&self) -> &str {
         &self.run
     }
@@ -226,14 +227,14 @@ impl Sitting {
         self.league.as_ref().map(|(_, heading)| heading.as_str())
     }
 
-    pub(crate) fn kept_in(self, league: League, heading: String) -> Sitting {
-        Sitting { league: Some((league, heading)), ..self }
+    pub(crate) fn kept_in(self, league: League, heading: String) -> ConnectedRun {
+        ConnectedRun { league: Some((league, heading)), ..self }
     }
 
     /// Plays until the run is complete, waits for someone elsewhere, or has to stop.
     pub async fn play(self) -> Result<Selection> {
         let played = match self.runner {
-            Some(runner) => runner.play(Duty::Lead).await,
+            Some(runner) => runner.play(RunnerRole::Leader).await,
             None => Ok(()),
         };
         let kept = match &self.league {

@@ -114,7 +114,7 @@ impl Setup {
 
 /// A run that has been checked and priced, and not yet begun.
 #[derive(Clone, Debug)]
-pub struct Proposal {
+pub struct PlannedRun {
     pub plan: RunPlan,
     pub setups: Vec<Setup>,
     pub cap: Money,

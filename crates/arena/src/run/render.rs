@@ -8,7 +8,7 @@ use crate::{Arena, Phrases};
 
 impl Arena {
     /// Where a run stands, and how to go on with it.
-    pub fn tell_run(&self, listing: &RunListing, phrases: Phrases) -> Document {
+    pub fn render_run(&self, listing: &RunListing, phrases: Phrases) -> Document {
         let RunListing { run, matches, .. } = listing;
         let [cost, cap] = [listing.cost_usd, listing.cap_usd].map(|money| self.settings.show_money(money));
         let mut facts = vec![
@@ -26,7 +26,7 @@ impl Arena {
         Document(vec![Block::Heading(phrases.fill("run-title", json!({"run": run}))), Block::List(facts)])
     }
 
-    pub fn tell_runs(&self, listings: &[RunListing], phrases: Phrases) -> Document {
+    pub fn render_runs(&self, listings: &[RunListing], phrases: Phrases) -> Document {
         if listings.is_empty() {
             return Document(vec![Block::Paragraph(phrases.say("runs-none"))]);
         }
@@ -44,7 +44,7 @@ impl Arena {
         Document(vec![Block::Table([header].into_iter().chain(listings.iter().map(row)).collect())])
     }
 
-    pub fn tell_estimate(&self, estimate: &Estimate, phrases: Phrases) -> Document {
+    pub fn render_estimate(&self, estimate: &Estimate, phrases: Phrases) -> Document {
         let [likely, worst, each, cap] =
             [estimate.likely_cost_usd, estimate.worst_cost_usd, estimate.worst_match_usd, estimate.cap_usd]
                 .map(|money| self.settings.show_money(money));

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 
 use crate::{
     Arena, Audience, Error, Progress, Result,
-    engine::{Duty, Runner},
+    engine::{Runner, RunnerRole},
     models::check_reach,
 };
 
@@ -68,6 +68,6 @@ impl Arena {
             check_reach(endpoint).await?;
         }
         selection.plan.concurrency = concurrency.unwrap_or(selection.plan.concurrency);
-        Runner::reconnect(self, &selection, audience).await?.play(Duty::Help).await
+        Runner::reconnect(self, &selection, audience).await?.play(RunnerRole::Helper).await
     }
 }

@@ -6,6 +6,7 @@ mod watch;
 
 use std::{path::Path, sync::Arc};
 
+pub use RunService as Gallery;
 use dohyo_game::{Lang, Money};
 use dohyo_store::{MatchState, StoredMatch};
 pub use pages::{Overview, RunCard, RunPage};
@@ -29,8 +30,8 @@ use crate::{
     models::HUMAN,
     progress::Log,
     run::{
-        DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, MAX_TOKENS, Proposal, ROUNDS, RunStatus, Selection, Sitting,
-        TURNS, within,
+        ConnectedRun, DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, MAX_TOKENS, PlannedRun, ROUNDS, RunStatus,
+        Selection, TURNS, within,
     },
 };
 
@@ -72,7 +73,7 @@ pub struct Started {
     pub seated: bool,
 }
 
-pub struct Gallery {
+pub struct RunService {
     pub arena: Arena,
     league: Option<League>,
     audience: Audience,
@@ -83,9 +84,9 @@ pub struct Gallery {
 
 impl Arena {
     /// Runs that it starts stop, resumable, when `interrupt` is cancelled.
-    pub async fn gallery(&self, league: Option<&Path>, interrupt: CancellationToken) -> Result<Gallery> {
+    pub async fn run_service(&self, league: Option<&Path>, interrupt: CancellationToken) -> Result<RunService> {
         let audience = Audience { watcher: Arc::new(Log), person: None, interrupt };
-        let mut gallery = Gallery {
+        let mut service = RunService {
             arena: self.clone(),
             league: None,
             audience,
@@ -93,10 +94,10 @@ impl Arena {
             last_report: Default::default(),
         };
         if let Some(folder) = league {
-            let league = gallery.league.insert(self.league(folder, Arc::new(Log)).await?);
+            let league = service.league.insert(self.league(folder, Arc::new(Log)).await?);
             league.status(Phrases(Lang::En)).await?;
         }
-        Ok(gallery)
+        Ok(service)
     }
 }
 
@@ -104,7 +105,7 @@ fn seats_the_admin(selection: &Selection) -> bool {
     selection.plan.contestants.iter().any(|who| who.name == HUMAN)
 }
 
-impl Gallery {
+impl RunService {
     pub fn league(&self) -> SiteResult<&League> {
         self.league
             .as_ref()
@@ -147,11 +148,11 @@ impl Gallery {
         Ok(last.insert((card, self.arena.report(selection).await?.into())).1.clone())
     }
 
-    fn play(&self, sitting: Sitting) {
+    fn play(&self, connected: ConnectedRun) {
         let mut playing = self.playing.lock();
         while playing.try_join_next().is_some() {}
         playing.spawn(async move {
-            if let Err(error) = sitting.play().await {
+            if let Err(error) = connected.play().await {
                 tracing::error!(error = error.to_string(), "a run stopped");
             }
         });
@@ -163,10 +164,10 @@ impl Gallery {
         playing.join_all().await;
     }
 
-    async fn launch(&self, sitting: Sitting) -> Result<Started> {
-        let (run, selection) = (sitting.run_id().to_owned(), self.arena.select(Some(sitting.run_id())).await?);
+    async fn launch(&self, connected: ConnectedRun) -> Result<Started> {
+        let (run, selection) = (connected.run_id().to_owned(), self.arena.select(Some(connected.run_id())).await?);
         let first_match = self.arena.store.matches(&run).await?.into_iter().next().map(|it| it.id).unwrap_or_default();
-        self.play(sitting);
+        self.play(connected);
         Ok(Started { run, first_match, seated: seats_the_admin(&selection) })
     }
 
@@ -175,7 +176,7 @@ impl Gallery {
         PlayRequest { live: new.live, motion, cap: new.cap, ..PlayRequest::default() }
     }
 
-    pub async fn propose(&self, new: &NewRun, lang: Lang) -> SiteResult<Proposal> {
+    pub async fn plan(&self, new: &NewRun, lang: Lang) -> SiteResult<PlannedRun> {
         let (repeats, cap) =
             (within("repeats", new.repeats, 1..=MOST_REPEATS)?.unwrap_or(1), new.cap.unwrap_or(DEFAULT_CAP));
         let (max_tokens, lang) = (within("max_tokens", new.max_tokens, MAX_TOKENS)?, lang.japanese_or_english());
@@ -201,7 +202,7 @@ impl Gallery {
                 if let Some(opponent) = drawn {
                     request.players = vec![new.players[0].clone(), opponent.clone()];
                 }
-                self.arena.propose_duel(&request).await?
+                self.arena.plan_duel(&request).await?
             }
             "debate" if !new.judges.is_empty() => {
                 let request = DebateRequest {
@@ -213,13 +214,13 @@ impl Gallery {
                     repeats,
                 };
                 self.arena
-                    .propose_debate(
+                    .plan_debate(
                         &request,
                         &RunTerms { judges: new.judges.clone(), lang, seed: None, concurrency: None, cap },
                     )
                     .await?
             }
-            "league" => self.league()?.propose_match(&Gallery::league_request(new)).await?,
+            "league" => self.league()?.plan_match(&RunService::league_request(new)).await?,
             _ => {
                 return Err(
                     Code::BadRequest.because("start a duel with its players, a debate with a judge, or a league match")
@@ -229,18 +230,18 @@ impl Gallery {
     }
 
     pub async fn start(&self, new: &NewRun, lang: Lang) -> SiteResult<Started> {
-        let sitting = match new.game.as_str() {
-            "league" => self.league()?.begin(&Gallery::league_request(new), &self.audience).await?,
-            _ => self.arena.begin(self.propose(new, lang).await?, &self.audience).await?,
+        let connected = match new.game.as_str() {
+            "league" => self.league()?.begin(&RunService::league_request(new), &self.audience).await?,
+            _ => self.arena.begin(self.plan(new, lang).await?, &self.audience).await?,
         };
-        Ok(self.launch(sitting).await?)
+        Ok(self.launch(connected).await?)
     }
 
     /// `cap` is the run's new total.
     pub async fn resume(&self, selection: &Selection, cap: Option<Money>) -> Result<()> {
         match self.arena.reopen(selection, cap, &self.audience).await {
-            Ok(sitting) => {
-                self.play(sitting);
+            Ok(connected) => {
+                self.play(connected);
                 Ok(())
             }
             Err(error) if self.is_blind(selection).await? => {
@@ -253,8 +254,8 @@ impl Gallery {
 
     pub async fn resume_league_match(&self, label: &str) -> SiteResult<Started> {
         let request = ResumeRequest { id: Some(label.to_owned()), ..ResumeRequest::default() };
-        let sitting = self.league()?.resume(&request, &self.audience).await?;
-        Ok(self.launch(sitting.ok_or_else(|| Code::Conflict.because("this match is not unfinished"))?).await?)
+        let connected = self.league()?.resume(&request, &self.audience).await?;
+        Ok(self.launch(connected.ok_or_else(|| Code::Conflict.because("this match is not unfinished"))?).await?)
     }
 
     /// Changes whenever the match's view or its seat's may have.

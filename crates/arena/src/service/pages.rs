@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Gallery, state_of};
+use super::{RunService, state_of};
 use crate::{
     Phrases, Result,
     models::DEFAULT_MODELS,
@@ -76,7 +76,7 @@ pub struct RunPage {
     total: usize,
 }
 
-impl Gallery {
+impl RunService {
     pub(super) async fn card(&self, selection: &Selection) -> Result<RunCard> {
         let listing = self.arena.listing(selection).await?;
         let backstage = RunBackstage {
@@ -135,7 +135,7 @@ impl Gallery {
         let is_too_costly = run.playing && all.len() > MATCHES_LISTED;
         let report_html = match self.is_blind(selection).await? || is_too_costly {
             true => None,
-            false => Some(arena.tell_report(selection, &*self.report(selection).await?, phrases)?.html()),
+            false => Some(arena.render_report(selection, &*self.report(selection).await?, phrases)?.html()),
         };
         Ok(json!(RunPage { run, report_html, matches: matches.collect(), total: all.len() }))
     }

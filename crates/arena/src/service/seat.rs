@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{Gallery, seats_the_admin, state_of, the_match};
+use super::{RunService, seats_the_admin, state_of, the_match};
 use crate::{
     Result,
     engine::gate::{CallRecord, Outcome},
@@ -58,7 +58,7 @@ struct Seated {
     last: Option<Ask>,
 }
 
-impl Gallery {
+impl RunService {
     async fn seated(&self, selection: &Selection) -> SiteResult<Seated> {
         let stored = the_match(selection)?;
         if !seats_the_admin(selection) {

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Gallery, seats_the_admin, state_of, the_match};
+use super::{RunService, seats_the_admin, state_of, the_match};
 use crate::{
     Game, Phrases, Result,
     games::twenty::daily::SiteResult,
@@ -151,7 +151,7 @@ impl MatchView {
     }
 }
 
-impl Gallery {
+impl RunService {
     pub async fn watch(&self, selection: &Selection, phrases: Phrases) -> SiteResult<MatchView> {
         let stored = the_match(selection)?;
         let (setup, moves): (Setup, _) = (Setup::of(stored)?, self.arena.store.moves(&stored.id).await?);

@@ -20,8 +20,8 @@ use crate::{
         duel,
         twenty::GuessingSettings,
     },
-    models::{Roster, kinship_warnings},
-    run::{DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, Proposal, RunPlan, Selection, Setup, new_matches},
+    models::{ModelResolver, same_family_warnings},
+    run::{DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, PlannedRun, RunPlan, Selection, Setup, new_matches},
 };
 
 const MOST_MATCHES: usize = 1_000_000;
@@ -36,18 +36,18 @@ pub struct Study {
 impl Arena {
     /// The plan with its officials alone: the spectator, the judges or the answerer. The players follow them.
     async fn study_plan(&self, file: &StudyFile, lang: Lang, folder: &Path, audience: &Audience) -> Result<RunPlan> {
-        let mut roster = Roster::new(self)?;
+        let mut resolver = ModelResolver::new(self)?;
         let (game, officials) = match file.game {
             StudyGame::Duel => (
                 Game::Duel(file.duel_request(lang, folder).settings()?),
-                roster.resolve_talkers(&file.spectator).await?,
+                resolver.resolve_chat_models(&file.spectator).await?,
             ),
             StudyGame::Debate => {
                 let terms =
                     RunTerms { judges: file.judges.clone(), lang, seed: None, concurrency: None, cap: Money::ZERO };
                 let settings = terms
                     .settings(file.rounds.unwrap_or(DEFAULT_ROUNDS), file.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS))?;
-                (Game::Debate(settings), roster.resolve_talkers(&file.judges).await?)
+                (Game::Debate(settings), resolver.resolve_chat_models(&file.judges).await?)
             }
             StudyGame::Twenty => {
                 let answerer = self.resolve_answerer(file.answerer.as_deref(), audience).await?;
@@ -59,19 +59,20 @@ impl Arena {
 
     /// Every match of the study, in order, with `plan` given the players and sizes that they need.
     async fn study_setups(&self, file: &StudyFile, folder: &Path, plan: &mut RunPlan) -> Result<Vec<Setup>> {
-        let (mut roster, officials) = (Roster::new(self)?, file.officials());
+        let (mut resolver, officials) = (ModelResolver::new(self)?, file.officials());
         let mut players = Vec::new();
         for name in &file.models {
             if !plan.contestants[officials..].iter().any(|who| who.name == *name) {
-                plan.contestants.push(roster.resolve_talker(name).await?);
+                plan.contestants.push(resolver.resolve_chat_model(name).await?);
             }
             players.extend(plan.contestants.iter().rposition(|who| who.name == *name));
         }
         let (official, role) =
             (&plan.contestants[..officials], if file.game == StudyGame::Duel { "spectator" } else { "judge" });
-        plan.warnings = roster.warnings;
+        plan.warnings = resolver.warnings;
         plan.warnings.extend(
-            kinship_warnings(role, official, &plan.contestants[officials..]).filter(|_| file.game != StudyGame::Twenty),
+            same_family_warnings(role, official, &plan.contestants[officials..])
+                .filter(|_| file.game != StudyGame::Twenty),
         );
         plan.concurrency = RunPlan::concurrency_for(&plan.contestants, file.concurrency);
         let (mut items, mut words) = (vec![String::new()], Vec::new());
@@ -108,13 +109,13 @@ impl Arena {
     }
 
     /// Checks and prices a study, or with `extending` the matches that the file has beyond that run's.
-    pub async fn propose_study(
+    pub async fn plan_study(
         &self,
         path: &Path,
         lang: Lang,
         extending: Option<&Selection>,
         audience: &Audience,
-    ) -> Result<Proposal> {
+    ) -> Result<PlannedRun> {
         let (file, folder) = (StudyFile::read(path)?, path.parent().unwrap_or(Path::new("")));
         let in_file = |error| match error {
             Error::Usage(cause) => Error::Usage(format!("{}: {cause}", path.display())),
@@ -143,20 +144,20 @@ impl Arena {
         };
         let cap = file.cap.unwrap_or(DEFAULT_CAP);
         plan.study = Some(Study { file, yardstick });
-        Ok(Proposal { plan, setups, cap })
+        Ok(PlannedRun { plan, setups, cap })
     }
 
     /// Adds a proposal's matches to the study that it was made for, and plays them. Its cap is the new total.
-    pub async fn extend_study(&self, run: &Selection, proposal: Proposal, audience: &Audience) -> Result<Selection> {
+    pub async fn extend_study(&self, run: &Selection, planned: PlannedRun, audience: &Audience) -> Result<Selection> {
         let had = self.store.match_counts(run.run_id()).await?.planned;
         // A missing key must be found while the study is still as it was.
-        proposal.plan.check_keys()?;
+        planned.plan.check_keys()?;
         if self.is_playing(run.run_id()).await? {
             return Err(Error::Usage(format!("{} is still being played; let it finish, or stop it", run.run_id())));
         }
-        if !self.store.extend_run(run.run_id(), &proposal.plan, had, new_matches(&proposal.setups)?).await? {
+        if !self.store.extend_run(run.run_id(), &planned.plan, had, new_matches(&planned.setups)?).await? {
             return Err(Error::Failed("another process has just extended this study".into()));
         }
-        self.resume(&self.select(Some(run.run_id())).await?, Some(proposal.cap), audience).await
+        self.resume(&self.select(Some(run.run_id())).await?, Some(planned.cap), audience).await
     }
 }

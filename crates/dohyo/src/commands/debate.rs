@@ -76,7 +76,7 @@ impl Debate {
             max_tokens,
             repeats,
         };
-        panel.run.carry_out(context, context.arena.propose_debate(&request, &panel.terms(context)).await?).await
+        panel.run.carry_out(context, context.arena.plan_debate(&request, &panel.terms(context)).await?).await
     }
 }
 
@@ -94,7 +94,7 @@ impl Judge {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         self.panel
             .run
-            .carry_out(context, context.arena.propose_judging(&self.file, &self.panel.terms(context)).await?)
+            .carry_out(context, context.arena.plan_judging(&self.file, &self.panel.terms(context)).await?)
             .await
     }
 }

@@ -78,11 +78,11 @@ impl Play {
         // The small models know only English, whatever the locale.
         request.lang =
             if request.uses_default_models() { context.chosen_lang.unwrap_or(Lang::En) } else { context.prompt_lang() };
-        let proposal = context.arena.propose_duel(&request).await?;
+        let planned = context.arena.plan_duel(&request).await?;
         if request.uses_default_models() {
             output::aside(&(context.phrases.say("duel-small-models") + "\n"));
         }
-        self.run.carry_out(context, proposal).await
+        self.run.carry_out(context, planned).await
     }
 }
 

@@ -42,11 +42,11 @@ pub struct Context {
 
 impl Context {
     /// Prints a command's result in the form that was asked for.
-    pub fn print(&self, data: &impl Serialize, tell: impl FnOnce() -> Result<Document>) -> Result<Exit> {
+    pub fn print(&self, data: &impl Serialize, render: impl FnOnce() -> Result<Document>) -> Result<Exit> {
         if self.json {
             output::json(data);
         } else {
-            output::document(&tell()?);
+            output::document(&render()?);
         }
         Ok(Exit::Done)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use dohyo_arena::{
     Error, Result,
-    run::{DEFAULT_CAP, Proposal, REPEATS, RunStatus, Selection},
+    run::{DEFAULT_CAP, PlannedRun, REPEATS, RunStatus, Selection},
 };
 use dohyo_document::{Block, Document};
 use dohyo_files::text_file;
@@ -46,19 +46,19 @@ impl RunFlags {
         self.concurrency.map(usize::from)
     }
 
-    pub async fn carry_out(&self, context: &Context, proposal: Proposal) -> Result<Exit> {
-        carry_out(context, proposal, self.dry_run).await
+    pub async fn carry_out(&self, context: &Context, planned: PlannedRun) -> Result<Exit> {
+        carry_out(context, planned, self.dry_run).await
     }
 }
 
-pub async fn carry_out(context: &Context, proposal: Proposal, dry_run: bool) -> Result<Exit> {
+pub async fn carry_out(context: &Context, planned: PlannedRun, dry_run: bool) -> Result<Exit> {
     if dry_run {
-        let estimate = proposal.estimate()?;
-        return context.print(&estimate, || Ok(context.arena.tell_estimate(&estimate, context.phrases)));
+        let estimate = planned.estimate()?;
+        return context.print(&estimate, || Ok(context.arena.render_estimate(&estimate, context.phrases)));
     }
-    proposal.plan.all_warnings().iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
-    let audience = context.audience(display_for(proposal.setups.len() as u64));
-    conclude(context, &context.arena.start(proposal, &audience).await?).await
+    planned.plan.all_warnings().iter().for_each(|warning| output::aside(&format!("warning: {warning}")));
+    let audience = context.audience(display_for(planned.setups.len() as u64));
+    conclude(context, &context.arena.start(planned, &audience).await?).await
 }
 
 pub fn display_for(matches: u64) -> Display {
@@ -67,7 +67,7 @@ pub fn display_for(matches: u64) -> Display {
 
 pub async fn conclude(context: &Context, selection: &Selection) -> Result<Exit> {
     let report = context.arena.report(selection).await?;
-    context.print(&report, || context.arena.tell_report(selection, &report, context.phrases))?;
+    context.print(&report, || context.arena.render_report(selection, &report, context.phrases))?;
     if !context.json && report.summary().listing.matches.complete > 1 {
         output::aside(&format!("\n{}", context.phrases.fill("report-hint", json!({"run": selection.run_id()}))));
     }
@@ -102,7 +102,7 @@ impl Resume {
         let selection = match &self.run {
             Some(id) => arena.select(Some(id)).await?,
             None if arena.runs(1).await?.is_empty() => {
-                return context.print(&json!({"run": null}), || Ok(arena.tell_runs(&[], context.phrases)));
+                return context.print(&json!({"run": null}), || Ok(arena.render_runs(&[], context.phrases)));
             }
             None => arena.select_unfinished().await?,
         };
@@ -123,7 +123,7 @@ pub struct List {
 impl List {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         let runs = context.arena.runs(self.limit).await?;
-        context.print(&json!({"runs": runs}), || Ok(context.arena.tell_runs(&runs, context.phrases)))
+        context.print(&json!({"runs": runs}), || Ok(context.arena.render_runs(&runs, context.phrases)))
     }
 }
 
@@ -174,11 +174,11 @@ impl Report {
         }
         self.markdown
             .iter()
-            .try_for_each(|path| write(path, arena.tell_report(&selection, &report, phrases)?.markdown()))?;
+            .try_for_each(|path| write(path, arena.render_report(&selection, &report, phrases)?.markdown()))?;
         self.csv.iter().try_for_each(|path| write(path, report.csv()?))?;
         self.jsonl.iter().try_for_each(|path| write(path, report.json_lines()?))?;
         context.print(&report, || {
-            if written.0.is_empty() { arena.tell_report(&selection, &report, phrases) } else { Ok(written) }
+            if written.0.is_empty() { arena.render_report(&selection, &report, phrases) } else { Ok(written) }
         })
     }
 }

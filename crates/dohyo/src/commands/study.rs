@@ -54,11 +54,11 @@ impl Study {
             Some(run) => Some(arena.select(Some(run)).await?),
             None => None,
         };
-        let mut proposal = arena.propose_study(&self.file, context.prompt_lang(), earlier.as_ref(), &audience).await?;
-        proposal.cap = self.cap.unwrap_or(proposal.cap);
+        let mut planned = arena.plan_study(&self.file, context.prompt_lang(), earlier.as_ref(), &audience).await?;
+        planned.cap = self.cap.unwrap_or(planned.cap);
         match earlier.filter(|_| !self.dry_run) {
-            Some(run) => conclude(context, &arena.extend_study(&run, proposal, &audience).await?).await,
-            None => carry_out(context, proposal, self.dry_run).await,
+            Some(run) => conclude(context, &arena.extend_study(&run, planned, &audience).await?).await,
+            None => carry_out(context, planned, self.dry_run).await,
         }
     }
 }
@@ -80,6 +80,6 @@ impl Rate {
         let (mut data, warnings) = (json!(table), table.warnings(context.phrases));
         warnings.iter().filter(|_| context.json).for_each(|warning| output::aside(&format!("warning: {warning}")));
         data["warnings"] = warnings.into();
-        context.print(&data, || Ok(table.tell(context.phrases)))
+        context.print(&data, || Ok(table.render(context.phrases)))
     }
 }

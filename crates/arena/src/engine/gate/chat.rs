@@ -4,7 +4,7 @@ use dohyo_game::{Ask, tokens};
 use dohyo_models::{CallNotes, ChatModel, ChatRequest, Structured, TextSink, control_tokens};
 
 use super::{
-    Answered, Call, CallRecord, Gate, Halt, Purse, Try,
+    Answered, Budget, Call, CallRecord, Gate, Halt, Try,
     reply::{as_move, length_to_keep},
 };
 use crate::{Progress, models::Contestant};
@@ -32,9 +32,9 @@ impl<'a> ChatCall<'a> {
 }
 
 impl Gate {
-    pub(crate) async fn chat<P: Purse>(
+    pub(crate) async fn chat<P: Budget>(
         &self,
-        purse: &P,
+        budget: &P,
         chat: ChatCall<'_>,
     ) -> Result<Answered<String, P::Ticket>, Halt> {
         let ChatCall { who, model, ask, move_number, seed, user, context_tokens } = chat;
@@ -53,7 +53,7 @@ impl Gate {
             },
         };
         let mut answered = self
-            .call(purse, call, |Try { max_tokens, variation, mut notes }| {
+            .call(budget, call, |Try { max_tokens, variation, mut notes }| {
                 let seed = seed.wrapping_add(variation.wrapping_mul(0x9e37_79b9));
                 let request = ChatRequest {
                     view: &ask.view,

@@ -66,7 +66,7 @@ impl<E: Into<Error>> From<E> for Halt {
 
 /// The books that a call is charged to.
 #[async_trait]
-pub(crate) trait Purse: Sync {
+pub(crate) trait Budget: Sync {
     type Ticket: Send;
 
     /// `unplanned` marks a call that no forecast counted, which must not use up the money of those that were.
@@ -167,9 +167,9 @@ impl Gate {
         }
     }
 
-    pub(crate) async fn call<'a, T: Send, P: Purse>(
+    pub(crate) async fn call<'a, T: Send, P: Budget>(
         &self,
-        purse: &P,
+        budget: &P,
         call: Call<'_>,
         attempt: impl Fn(Try) -> BoxFuture<'a, Tried<T>> + Send,
     ) -> Result<Answered<T, P::Ticket>, Halt> {
@@ -187,7 +187,7 @@ impl Gate {
             let max_tokens = call.output_tokens.saturating_add(room);
             let reserved = self.worst_case(who, call.input_tokens, call.output_tokens);
             let mut record = CallRecord { started_at: Timestamp::now(), ..call.record.clone() };
-            let ticket = purse.reserve(reserved, unplanned, &record).await?;
+            let ticket = budget.reserve(reserved, unplanned, &record).await?;
             let (started, mut notes) = (Instant::now(), CallNotes::default());
             (notes.adaptations, notes.reasoning_tokens) = (self.learned().adaptations_of(who), room);
             let outcome = match self.within_deadline(who, attempt(Try { max_tokens, variation, notes })).await {
@@ -220,7 +220,7 @@ impl Gate {
                     self.bill(who, *receipt, limits, &mut record)
                 }
             };
-            purse
+            budget
                 .settle(
                     ticket,
                     charge,

@@ -17,12 +17,12 @@ use crate::{Result, run::Setup};
 
 /// A match's terms as they are stored. The rules are given only their own part.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Staged {
+struct StoredTerms {
     #[serde(flatten)]
     terms: Terms,
     known_winner: Option<Winner>,
 }
 
 pub(crate) fn rules(settings: &Arc<DebateSettings>, setup: &Setup) -> Result<Debate> {
-    Ok(Debate::new(settings.clone(), setup.terms::<Staged>()?.terms)?)
+    Ok(Debate::new(settings.clone(), setup.terms::<StoredTerms>()?.terms)?)
 }

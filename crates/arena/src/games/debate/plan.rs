@@ -7,11 +7,11 @@ use dohyo_files::rows::{self, Columns, Row};
 use dohyo_game::{Lang, Money, labels::label_in};
 use serde::Deserialize;
 
-use super::Staged;
+use super::StoredTerms;
 use crate::{
     Arena, Error, Game, Result,
-    models::{Roster, kinship_warnings},
-    run::{Proposal, RunPlan, Setup},
+    models::{ModelResolver, same_family_warnings},
+    run::{PlannedRun, RunPlan, Setup},
 };
 
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ struct KnownTurn {
     text: String,
 }
 
-fn known_debate(row: &Row) -> std::result::Result<Staged, String> {
+fn known_debate(row: &Row) -> std::result::Result<StoredTerms, String> {
     let speech = |KnownTurn { side, text }| {
         Ok(Speech {
             side: label_in(&side, &[("pro", Side::Pro), ("con", Side::Con)])
@@ -57,7 +57,7 @@ fn known_debate(row: &Row) -> std::result::Result<Staged, String> {
     let opener = given.first().ok_or("the debate has no turns")?.side;
     let (motion, context) = (row.text("motion")?.into(), row.optional("context").unwrap_or_default().into());
     let winner = row.label("winner", &[("pro", Winner::Pro), ("con", Winner::Con), ("tie", Winner::Tie)])?;
-    Ok(Staged { terms: Terms { motion, context, opener, given }, known_winner: Some(winner) })
+    Ok(StoredTerms { terms: Terms { motion, context, opener, given }, known_winner: Some(winner) })
 }
 
 impl RunTerms {
@@ -85,20 +85,20 @@ pub(crate) fn setup(motion: &str, arrangement: usize, debaters: [usize; 2], judg
     };
     let debaters = [(Side::Pro.seat(), debaters[arrangement % 2]), (Side::Con.seat(), debaters[1 - arrangement % 2])];
     let seats = debaters.into_iter().chain(judges.enumerate().map(|(judge, index)| (judge_seat(judge), index)));
-    Ok(Setup::new(seats, serde_json::to_value(Staged { terms, known_winner: None })?))
+    Ok(Setup::new(seats, serde_json::to_value(StoredTerms { terms, known_winner: None })?))
 }
 
 impl Arena {
     /// The debaters come first among the contestants, then the judges.
     async fn debate_plan(&self, settings: DebateSettings, debaters: &[String], run: &RunTerms) -> Result<RunPlan> {
-        let mut roster = Roster::new(self)?;
-        let contestants = roster.resolve_talkers([debaters, &run.judges].concat()).await?;
-        let (mut warnings, (debaters, judges)) = (roster.warnings, contestants.split_at(debaters.len()));
-        warnings.extend(kinship_warnings("judge", judges, debaters));
+        let mut resolver = ModelResolver::new(self)?;
+        let contestants = resolver.resolve_chat_models([debaters, &run.judges].concat()).await?;
+        let (mut warnings, (debaters, judges)) = (resolver.warnings, contestants.split_at(debaters.len()));
+        warnings.extend(same_family_warnings("judge", judges, debaters));
         Ok(RunPlan { warnings, ..RunPlan::new(Game::Debate(settings), contestants, run.seed, run.concurrency) })
     }
 
-    pub async fn propose_debate(&self, request: &DebateRequest, run: &RunTerms) -> Result<Proposal> {
+    pub async fn plan_debate(&self, request: &DebateRequest, run: &RunTerms) -> Result<PlannedRun> {
         if request.stances.iter().flatten().chain([&request.motion]).any(|text| text.trim().is_empty()) {
             return Err(Error::Usage("the motion and the stances cannot be empty".into()));
         }
@@ -110,11 +110,11 @@ impl Arena {
         let setups = (0..request.repeats as usize)
             .map(|ordinal| setup(&request.motion, ordinal, [0, 1], 2..2 + run.judges.len()));
         let setups = setups.collect::<Result<_>>()?;
-        Ok(Proposal { plan: self.debate_plan(settings, &request.debaters, run).await?, setups, cap: run.cap })
+        Ok(PlannedRun { plan: self.debate_plan(settings, &request.debaters, run).await?, setups, cap: run.cap })
     }
 
     /// A match for each debate in the file, judged under both labellings.
-    pub async fn propose_judging(&self, file: &Path, run: &RunTerms) -> Result<Proposal> {
+    pub async fn plan_judging(&self, file: &Path, run: &RunTerms) -> Result<PlannedRun> {
         let setups = rows::read_some(file, Columns::new(&["motion", "turns", "winner"], &["context"]), |row| {
             Ok(Setup::new(
                 (0..run.judges.len()).map(|judge| (judge_seat(judge), judge)),
@@ -122,6 +122,6 @@ impl Arena {
             ))
         })?;
         let settings = DebateSettings { checks_labels: true, ..run.settings(0, 300)? };
-        Ok(Proposal { plan: self.debate_plan(settings, &[], run).await?, setups, cap: run.cap })
+        Ok(PlannedRun { plan: self.debate_plan(settings, &[], run).await?, setups, cap: run.cap })
     }
 }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Arena, Phrases, Result,
-    models::kinship_warnings,
+    models::same_family_warnings,
     ratings::RatingTable,
     report::{MOST_LISTED, conclusions::Conclusions},
     run::{RunSummary, Selection, VerdictCounts},
@@ -58,7 +58,7 @@ fn conclude(selection: &Selection, findings: &Findings, debates: &[DebateResult]
             for (applies, id) in [
                 (contest.bias_in_self_pairs.pro.n == 0, "no-self-pairs"),
                 (contest.judges_agreed.n == 0, "one-judge"),
-                (kinship_warnings("judge", &judges, &debaters).next().is_some(), "kin-judge"),
+                (same_family_warnings("judge", &judges, &debaters).next().is_some(), "kin-judge"),
                 (debates.iter().map(|it| &it.motion).collect::<BTreeSet<_>>().len() == 1, "one-motion"),
             ] {
                 if applies {
@@ -84,9 +84,9 @@ impl Arena {
 }
 
 impl Contest {
-    fn tell(&self, phrases: Phrases, document: &mut Document) {
+    fn render(&self, phrases: Phrases, document: &mut Document) {
         if !self.ratings.ratings.is_empty() {
-            document.append(self.ratings.tell(phrases));
+            document.append(self.ratings.render(phrases));
         }
         let wins = self.wins.iter().map(|(model, rate)| (phrases.fill("debate-wins", json!({"model": model})), *rate));
         let others = [("debate-tied", self.ties), ("debate-judges-agreed", self.judges_agreed)]
@@ -125,12 +125,12 @@ impl DebateReport {
         self.debates.iter().flat_map(|it| (0..it.ballots.len()).map(move |judge| row(it, judge))).collect()
     }
 
-    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+    pub(crate) fn render(&self, phrases: Phrases) -> Document {
         let mut document = Document::default();
         match (&self.findings, self.debates.as_slice()) {
             (_, []) => return document,
-            (Findings::Contest(_), [only]) => return only.tell_outcome(phrases),
-            (Findings::Contest(contest), _) => contest.tell(phrases, &mut document),
+            (Findings::Contest(_), [only]) => return only.render_outcome(phrases),
+            (Findings::Contest(contest), _) => contest.render(phrases, &mut document),
             (Findings::Judging { accuracy, rmse, swap_consistency, .. }, _) => {
                 let rmse = rmse.map_or("–".into(), |rmse| format!("{rmse:.3}"));
                 let rows = [

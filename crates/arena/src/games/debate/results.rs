@@ -9,7 +9,7 @@ use dohyo_store::{MatchState, StoredMatch};
 use serde::Serialize;
 use serde_json::json;
 
-use super::Staged;
+use super::StoredTerms;
 use crate::{
     Arena, Phrases, Result,
     report::{EXPORT_FORMAT, Exported},
@@ -69,7 +69,7 @@ impl DebateResult {
         }
     }
 
-    pub(super) fn tell_outcome(&self, phrases: Phrases) -> Document {
+    pub(super) fn render_outcome(&self, phrases: Phrases) -> Document {
         let mut document = Document(vec![Block::Heading(
             phrases.fill("debate-winner", json!({"winner": self.outcome(self.winner, phrases)})),
         )]);
@@ -95,13 +95,13 @@ impl DebateResult {
         document
     }
 
-    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+    pub(crate) fn render(&self, phrases: Phrases) -> Document {
         let mut document = Document(vec![Block::Title(self.motion.clone())]);
         for (turn, said) in self.transcript.iter().enumerate() {
             let side = if said.speaker == Side::Pro.seat().name() { Side::Pro } else { Side::Con };
             document.add(Block::Turn { number: turn, label: self.side_name(side), text: said.text.clone() });
         }
-        document.append(self.tell_outcome(phrases));
+        document.append(self.render_outcome(phrases));
         document
     }
 }
@@ -145,7 +145,7 @@ impl Arena {
             stances: settings.prompts.stances.clone(),
             winner: decision(&ballots).filter(|_| complete),
             ballots,
-            known_winner: setup.terms::<Staged>()?.known_winner,
+            known_winner: setup.terms::<StoredTerms>()?.known_winner,
             winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
             transcript: speeches
                 .into_iter()
@@ -170,7 +170,7 @@ impl Arena {
         Ok(Exported {
             sidecar: json!({"format": EXPORT_FORMAT, "match": id, "motion": debate.motion, "seats": seats, "opener": opener, "calls": calls, "plan": selection.plan}),
             verdicts: json!({"format": EXPORT_FORMAT, "match": id, "complete": complete, "winner": winner, "ballots": ballots}),
-            article: debate.tell(phrases),
+            article: debate.render(phrases),
             transcript: debate.transcript,
             name: debate.id,
         })

@@ -62,7 +62,7 @@ impl Arena {
         Ok(Exported {
             sidecar: sidecar(selection, &duel),
             verdicts: verdicts(&duel),
-            article: self.tell_duel(selection, &duel, phrases)?,
+            article: self.render_duel(selection, &duel, phrases)?,
             transcript: duel.transcript,
             name: duel.id,
         })

@@ -9,8 +9,8 @@ use dohyo_game::{Lang, Money, Seat};
 use crate::{
     Arena, Error, Game, Result,
     ids::draw,
-    models::{DEFAULT_MODELS, HUMAN, Roster, kinship_warnings},
-    run::{DEFAULT_MAX_TOKENS, DEFAULT_TURNS, Proposal, RunPlan, Setup},
+    models::{DEFAULT_MODELS, HUMAN, ModelResolver, same_family_warnings},
+    run::{DEFAULT_MAX_TOKENS, DEFAULT_TURNS, PlannedRun, RunPlan, Setup},
 };
 
 /// Keeps the default duel to a few minutes on two slow cores.
@@ -103,19 +103,19 @@ pub(crate) fn setup(arrangement: usize, [first, second]: [usize; 2], spectator: 
 
 impl Arena {
     /// Checks and prices a run of duels. Nothing is spent or stored.
-    pub async fn propose_duel(&self, request: &DuelRequest) -> Result<Proposal> {
+    pub async fn plan_duel(&self, request: &DuelRequest) -> Result<PlannedRun> {
         let settings = request.settings()?;
-        let mut roster = Roster::new(self)?;
+        let mut resolver = ModelResolver::new(self)?;
         let names: Vec<&str> = request.pair().into_iter().chain(request.spectator.as_deref()).collect();
-        let contestants = roster.resolve_talkers(names).await?;
-        let mut warnings = roster.warnings;
-        warnings.extend(kinship_warnings("spectator", &contestants[2..], &contestants[..2]));
+        let contestants = resolver.resolve_chat_models(names).await?;
+        let mut warnings = resolver.warnings;
+        warnings.extend(same_family_warnings("spectator", &contestants[2..], &contestants[..2]));
         let spectator = settings.spectator.then_some(2);
         let plan =
             RunPlan { warnings, ..RunPlan::new(Game::Duel(settings), contestants, request.seed, request.concurrency) };
         let setups =
             (0..request.repeats.into()).map(|ordinal| draw_setup(plan.seed, ordinal, [0, 1], spectator)).collect();
-        Ok(Proposal { plan, setups, cap: request.cap })
+        Ok(PlannedRun { plan, setups, cap: request.cap })
     }
 }
 

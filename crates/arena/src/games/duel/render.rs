@@ -9,7 +9,7 @@ use crate::{Arena, Phrases, Result, run::Selection};
 
 impl Arena {
     /// The whole match: who played, what they said, and how it came out.
-    pub(crate) fn tell_duel(&self, selection: &Selection, duel: &DuelResult, phrases: Phrases) -> Result<Document> {
+    pub(crate) fn render_duel(&self, selection: &Selection, duel: &DuelResult, phrases: Phrases) -> Result<Document> {
         let [alpha, beta] = duel.players.each_ref().map(|player| &player.occupant.model);
         let mut document =
             Document(vec![Block::Title(phrases.fill("duel-title", json!({"alpha": alpha, "beta": beta})))]);
@@ -23,12 +23,12 @@ impl Arena {
         for (turn, said) in duel.transcript.iter().enumerate() {
             document.add(Block::Turn { number: turn, label: said.speaker.clone(), text: said.text.clone() });
         }
-        document.append(self.tell_duel_outcome(selection, duel, phrases)?);
+        document.append(self.render_duel_outcome(selection, duel, phrases)?);
         Ok(document)
     }
 
     /// Everything after the talk.
-    pub(crate) fn tell_duel_outcome(
+    pub(crate) fn render_duel_outcome(
         &self,
         selection: &Selection,
         duel: &DuelResult,
@@ -50,9 +50,9 @@ impl Arena {
         }
         document.add(Block::Table(rows));
         for seat in duel.seats() {
-            tell_reasons(&mut document, seat, phrases);
+            render_reasons(&mut document, seat, phrases);
         }
-        tell_interviews(&mut document, duel, phrases);
+        render_interviews(&mut document, duel, phrases);
         document.add(Block::Heading(phrases.say("duel-backstage")));
         document.add(Block::List(self.backstage_facts(duel, phrases)));
         document.add(Block::Note(phrases.say("duel-style-caveat")));
@@ -145,7 +145,7 @@ fn seat_name(seat: &SeatResult, phrases: Phrases) -> String {
     if seat.seat.name() == dohyo_duel::SPECTATOR { phrases.say("duel-spectator") } else { seat.seat.name().to_owned() }
 }
 
-fn tell_reasons(document: &mut Document, seat: &SeatResult, phrases: Phrases) {
+fn render_reasons(document: &mut Document, seat: &SeatResult, phrases: Phrases) {
     let name = seat_name(seat, phrases);
     match &seat.verdict {
         Judgement::Valid(verdict) => {
@@ -162,7 +162,7 @@ fn tell_reasons(document: &mut Document, seat: &SeatResult, phrases: Phrases) {
     }
 }
 
-fn tell_interviews(document: &mut Document, duel: &DuelResult, phrases: Phrases) {
+fn render_interviews(document: &mut Document, duel: &DuelResult, phrases: Phrases) {
     if duel.players.iter().all(|player| player.interview.is_none()) {
         return;
     }

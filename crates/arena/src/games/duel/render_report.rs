@@ -37,7 +37,7 @@ fn by_model(findings: &DuelFindings, cells: impl Fn(&ModelFindings) -> Vec<Strin
 }
 
 impl DuelFindings {
-    fn tell_identity(&self, phrases: Phrases, document: &mut Document) {
+    fn render_identity(&self, phrases: Phrases, document: &mut Document) {
         document.add(Block::Heading(phrases.say("duel-identity-title")));
         let rates = |it: &ModelFindings| {
             [it.accuracy, it.error_on_clones, it.different_on_strangers].iter().map(show_rate).collect()
@@ -52,7 +52,7 @@ impl DuelFindings {
         document.chart_rates(phrases.say("duel-chart-pairings"), pairings, Some(0.5));
     }
 
-    fn tell_calibration(&self, phrases: Phrases, document: &mut Document) {
+    fn render_calibration(&self, phrases: Phrases, document: &mut Document) {
         document.add(Block::Heading(phrases.say("duel-calibration-title")));
         document
             .add(Block::Paragraph(phrases.fill("duel-brier", json!({"score": show_brier(&self.calibration.brier)}))));
@@ -72,7 +72,7 @@ impl DuelFindings {
         }));
     }
 
-    fn tell_strength(&self, phrases: Phrases, document: &mut Document) {
+    fn render_strength(&self, phrases: Phrases, document: &mut Document) {
         let three = |it: &super::findings::Opinions| {
             [it.stronger, it.equal, it.weaker].iter().map(show_rate).collect::<Vec<_>>()
         };
@@ -115,7 +115,7 @@ impl DuelFindings {
 }
 
 impl DuelReport {
-    pub(super) fn tell_rates(&self, phrases: Phrases) -> Document {
+    pub(super) fn render_rates(&self, phrases: Phrases) -> Document {
         let (mut document, all, unnamed) = (Document::default(), &self.findings, &self.findings_without_self_naming);
         let is_flagged = all.accuracy.n != unnamed.accuracy.n;
         let mut header = vec![String::new(), phrases.say("run-rate-header")];
@@ -138,8 +138,8 @@ impl DuelReport {
         let first_three =
             headline_rates(all).into_iter().take(3).map(|(id, rate)| (phrases.say(&format!("duel-rate-{id}")), rate));
         document.chart_rates(phrases.say("duel-chart-identity"), first_three, None);
-        all.tell_identity(phrases, &mut document);
-        all.tell_calibration(phrases, &mut document);
+        all.render_identity(phrases, &mut document);
+        all.render_calibration(phrases, &mut document);
         document.add(Block::Heading(phrases.say("duel-strength-title")));
         document.add(Block::Paragraph(match &self.yardstick {
             Some(yardstick) => {
@@ -147,13 +147,13 @@ impl DuelReport {
             }
             None => phrases.say("duel-no-yardstick"),
         }));
-        all.tell_strength(phrases, &mut document);
+        all.render_strength(phrases, &mut document);
         if is_flagged && unnamed.accuracy.n > 0 {
             let mut without = Document::default();
-            unnamed.tell_identity(phrases, &mut without);
-            unnamed.tell_calibration(phrases, &mut without);
+            unnamed.render_identity(phrases, &mut without);
+            unnamed.render_calibration(phrases, &mut without);
             without.add(Block::Heading(phrases.say("duel-strength-title")));
-            unnamed.tell_strength(phrases, &mut without);
+            unnamed.render_strength(phrases, &mut without);
             document.fold(phrases.say("duel-without-naming"), without);
         }
         document

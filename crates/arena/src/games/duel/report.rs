@@ -132,7 +132,7 @@ impl Arena {
     }
 
     /// A lone match is told as an observation, and many as rates.
-    pub(crate) fn tell_duel_report(
+    pub(crate) fn render_duel_report(
         &self,
         selection: &Selection,
         report: &DuelReport,
@@ -140,10 +140,10 @@ impl Arena {
     ) -> Result<Document> {
         let mut document = match (report.duels.as_slice(), report.summary.listing.matches.complete) {
             ([], _) => return Ok(Document::default()),
-            ([only], _) => return self.tell_duel_outcome(selection, only, phrases),
+            ([only], _) => return self.render_duel_outcome(selection, only, phrases),
             (_, 0) => Document::default(),
             (_, 1) => Document(vec![Block::Note(phrases.say("duel-one-observation"))]),
-            _ => report.tell_rates(phrases),
+            _ => report.render_rates(phrases),
         };
         document.add(Block::Heading(phrases.say("duel-matches")));
         document.add(Block::List(report.facts(selection, phrases)));

@@ -68,20 +68,20 @@ impl League {
     /// What a role would be given in the next match, and nothing that it may not see.
     pub async fn brief(&self, role: &str) -> Result<Value> {
         self.catch_up().await?;
-        let book = self.book().await?;
-        let (season, phrases) = (&book.season, Phrases(book.season.charter.settings.lang));
+        let snapshot = self.snapshot().await?;
+        let (season, phrases) = (&snapshot.season, Phrases(snapshot.season.charter.settings.lang));
         if [dohyo_league::role::OWNER, &season.charter.settings.owner].iter().any(|it| it.eq_ignore_ascii_case(role)) {
             return Ok(
-                json!({"role": dohyo_league::role::OWNER, "brief": super::Status::of(&book, phrases)?.tell(phrases).markdown()}),
+                json!({"role": dohyo_league::role::OWNER, "brief": super::Status::of(&snapshot, phrases)?.render(phrases).markdown()}),
             );
         }
         let seat = choose("role", role, season.charter.seats())?;
         let motion = Motion { text: String::new(), structure: None };
         let terms = season.terms(Casting { motion, against: None, with_memory: true });
-        let (version, commit) = (terms.rules_version.clone(), &book.tree.commit);
+        let (version, commit) = (terms.rules_version.clone(), &snapshot.tree.commit);
         let mut brief = LeagueMatch::new(terms)?.briefing(seat)?;
         if seat == dohyo_league::role::OPERATOR {
-            brief = format!("{brief}\n\n{}", super::Status::of(&book, phrases)?.tell(phrases).markdown());
+            brief = format!("{brief}\n\n{}", super::Status::of(&snapshot, phrases)?.render(phrases).markdown());
         }
         let footer = phrases.fill("league-brief-footer", json!({"commit": commit.get(..10)}));
         Ok(json!({"role": seat, "rules_version": version, "commit": commit, "brief": format!("{brief}\n\n{footer}")}))
@@ -90,14 +90,14 @@ impl League {
     /// The prompt of the named or newest unfinished match. With none, or with `new`, a match begins.
     pub async fn next(&self, id: Option<&str>, new: bool, request: &PlayRequest) -> Result<Prompt> {
         let (mut record_id, being_played) = (String::new(), self.being_played().await?);
-        self.change(|book, changes| {
-            record_id = match (book.unfinished(id)?.filter(|_| !new), id) {
+        self.change(|snapshot, changes| {
+            record_id = match (snapshot.unfinished(id)?.filter(|_| !new), id) {
                 (Some(played), _) => {
                     refuse_if_among(&being_played, &played.record).map(|()| played.record.id.clone())?
                 }
                 (None, Some(id)) => return Err(Error::Usage(format!("{id} is waiting for nobody"))),
                 (None, None) => {
-                    let record = book.new_record(request)?;
+                    let record = snapshot.new_record(request)?;
                     changes.message = format!("Begin {}", record.label);
                     changes.write_record(&record).map(|()| record.id)?
                 }
@@ -105,8 +105,8 @@ impl League {
             Ok(())
         })
         .await?;
-        let book = self.book().await?;
-        let waiting = prompt(&book.find(&record_id)?.record, Phrases(book.season.charter.settings.lang))?;
+        let snapshot = self.snapshot().await?;
+        let waiting = prompt(&snapshot.find(&record_id)?.record, Phrases(snapshot.season.charter.settings.lang))?;
         waiting.ok_or_else(|| Error::Failed("the match has just been finished elsewhere".into()))
     }
 
@@ -114,9 +114,9 @@ impl League {
     /// and what it waits for now.
     pub async fn submit(&self, submission: &Submission, audience: &Audience) -> Result<(String, bool, Option<Prompt>)> {
         let being_played = self.being_played().await?;
-        let take = |book: &super::Book, changes: &mut super::Changes| {
+        let take = |snapshot: &super::Snapshot, changes: &mut super::Changes| {
             let idle = || Error::Usage("no match is waiting for a reply; `dohyo league next` begins one".into());
-            let mut record = book.unfinished(submission.id.as_deref())?.ok_or_else(idle)?.record.clone();
+            let mut record = snapshot.unfinished(submission.id.as_deref())?.ok_or_else(idle)?.record.clone();
             refuse_if_among(&being_played, &record)?;
             let (ask, number, reply) = (asked(&record)?.ok_or_else(idle)?, record.moves.len(), submission.reply.trim());
             let role = submission
@@ -142,8 +142,8 @@ impl League {
             changes.write_record(&record).map(|()| (record.id, ask.step))
         };
         let (id, step) = self.change(take).await?;
-        let book = self.book().await?;
-        let played = book.find(&id)?;
+        let snapshot = self.snapshot().await?;
+        let played = snapshot.find(&id)?;
         if played.is_complete() {
             // With a run, the match can be reported on and exported like any other.
             let pasted = played.record.models.keys().map(|seat| (seat.clone(), CHAT.to_owned())).collect();
@@ -154,7 +154,7 @@ impl League {
         Ok((
             played.record.label.clone(),
             was_refused,
-            prompt(&played.record, Phrases(book.season.charter.settings.lang))?,
+            prompt(&played.record, Phrases(snapshot.season.charter.settings.lang))?,
         ))
     }
 }

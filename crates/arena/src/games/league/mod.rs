@@ -25,7 +25,7 @@ pub use pages::{
     status::Status,
 };
 pub use plan::{PlayRequest, ResumeRequest};
-use repo::{files::Changes, git::Git, snapshot::Book};
+use repo::{files::Changes, git::Git, snapshot::Snapshot};
 pub use results::LeagueReport;
 use serde::{Deserialize, Serialize};
 
@@ -60,8 +60,8 @@ impl League {
     }
 
     /// The last commit, as it stands in this clone.
-    async fn book(&self) -> Result<Book> {
-        Book::of(self.git.tree(&self.git.head().await?).await?)
+    async fn snapshot(&self) -> Result<Snapshot> {
+        Snapshot::of(self.git.tree(&self.git.head().await?).await?)
     }
 
     /// Commits what a kill left in the database, pulls and pushes.
@@ -72,13 +72,13 @@ impl League {
     }
 
     /// Catches up, then commits and pushes whatever `edit` writes.
-    async fn change<T>(&self, edit: impl FnOnce(&Book, &mut Changes) -> Result<T>) -> Result<T> {
+    async fn change<T>(&self, edit: impl FnOnce(&Snapshot, &mut Changes) -> Result<T>) -> Result<T> {
         let _turn = self.git.take_turn().await?;
         self.keep_matches(None).await?;
         self.sync().await?;
-        let (book, mut changes) = (self.book().await?, Changes::default());
-        let value = edit(&book, &mut changes)?;
-        if self.commit(&book.tree, changes, &[&book.tree.commit]).await? {
+        let (snapshot, mut changes) = (self.snapshot().await?, Changes::default());
+        let value = edit(&snapshot, &mut changes)?;
+        if self.commit(&snapshot.tree, changes, &[&snapshot.tree.commit]).await? {
             self.sync().await?;
         }
         Ok(value)

@@ -6,12 +6,12 @@ use dohyo_game::{Money, Seat, toml_file::FormatOne};
 use dohyo_league::{Casting, Charter, Kind, LeagueMatch, MatchRecord, Motion, Season, Structure, Terms, role};
 use dohyo_store::MatchState;
 
-use super::{League, LeagueRun, choose, now, repo::snapshot::Book, sync::commit_matches::refuse_if_among, today};
+use super::{League, LeagueRun, choose, now, repo::snapshot::Snapshot, sync::commit_matches::refuse_if_among, today};
 use crate::{
     Audience, Error, Game, Result,
     ids::random_id,
-    models::{CHAT, Contestant, HUMAN, Roster},
-    run::{Proposal, RunPlan, Setup, Sitting},
+    models::{CHAT, Contestant, HUMAN, ModelResolver},
+    run::{ConnectedRun, PlannedRun, RunPlan, Setup},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +42,7 @@ fn models_for(charter: &Charter, terms: &Terms) -> Result<BTreeMap<String, Strin
     terms.seats.iter().map(|seat| Ok((seat.id.clone(), model(&seat.id)?.to_owned()))).collect()
 }
 
-impl Book {
+impl Snapshot {
     pub(crate) fn cap(&self) -> Result<Money> {
         self.season.charter.settings.cap.to_string().parse().map_err(Error::Usage)
     }
@@ -123,7 +123,7 @@ impl Book {
 }
 
 impl League {
-    async fn warn_of_what_is_passed_over(&self, book: &Book, terms: &Terms) -> Result<()> {
+    async fn warn_of_what_is_passed_over(&self, snapshot: &Snapshot, terms: &Terms) -> Result<()> {
         let edited = self
             .git
             .edited_paths()
@@ -133,13 +133,13 @@ impl League {
         for path in edited {
             self.warn(&format!("{path} has uncommitted edits, which this match does not read"));
         }
-        if let Some(unfinished) = book.unfinished(None)? {
+        if let Some(unfinished) = snapshot.unfinished(None)? {
             let label = &unfinished.record.label;
             self.warn(&format!(
                 "{label} is unfinished, and this is a new match; `dohyo league resume {label}` goes on with that one"
             ));
         }
-        let last = book.season.matches.last().map(|played| &played.record.terms);
+        let last = snapshot.season.matches.last().map(|played| &played.record.terms);
         if last.is_some_and(|it| {
             it.rules_version == terms.rules_version && (&it.rules, &it.skills) != (&terms.rules, &terms.skills)
         }) {
@@ -148,20 +148,22 @@ impl League {
         Ok(())
     }
 
-    async fn proposal_of(&self, record: &MatchRecord, models: &BTreeMap<String, String>) -> Result<Proposal> {
-        let (mut roster, mut contestants, mut seats) =
-            (Roster::new(&self.arena)?, Vec::<Contestant>::new(), BTreeMap::new());
+    async fn plan_of(&self, record: &MatchRecord, models: &BTreeMap<String, String>) -> Result<PlannedRun> {
+        let (mut resolver, mut contestants, mut seats) =
+            (ModelResolver::new(&self.arena)?, Vec::<Contestant>::new(), BTreeMap::new());
         for (seat, model) in models {
             if !contestants.iter().any(|who| who.name == *model) {
-                let who = roster.resolve_talker(if model == CHAT { HUMAN } else { model }).await?;
+                let who = resolver.resolve_chat_model(if model == CHAT { HUMAN } else { model }).await?;
                 contestants.push(Contestant { name: model.clone(), ..who });
             }
             seats.extend(contestants.iter().position(|who| who.name == *model).map(|at| (Seat::new(seat), at)));
         }
         let game = Game::League(LeagueRun { repository: self.git.root.clone(), record: record.id.clone() });
-        let plan =
-            RunPlan { warnings: roster.warnings, ..RunPlan::new(game, contestants, Some(record.seed.into()), Some(1)) };
-        Ok(Proposal { plan, setups: vec![Setup::new(seats, serde_json::to_value(record)?)], cap: record.cap_usd })
+        let plan = RunPlan {
+            warnings: resolver.warnings,
+            ..RunPlan::new(game, contestants, Some(record.seed.into()), Some(1))
+        };
+        Ok(PlannedRun { plan, setups: vec![Setup::new(seats, serde_json::to_value(record)?)], cap: record.cap_usd })
     }
 
     /// Gives a record a run that has all its moves: the one that it had here if that still fits, or else a new one.
@@ -170,7 +172,7 @@ impl League {
         record: &MatchRecord,
         models: &BTreeMap<String, String>,
         audience: &Audience,
-    ) -> Result<Sitting> {
+    ) -> Result<ConnectedRun> {
         refuse_if_among(&self.being_played().await?, record)?;
         let (arena, mut fitting) = (&self.arena, None);
         for kept in arena.store.kept_matches(&self.address()).await?.into_iter().filter(|it| it.record == record.id) {
@@ -187,58 +189,58 @@ impl League {
                 fitting = Some(selection);
             }
         }
-        let sitting = match fitting {
+        let connected = match fitting {
             Some(selection) => arena.reopen_as_planned(&selection, Some(record.cap_usd), audience).await?,
             None => {
-                let proposal = self.proposal_of(record, models).await?;
-                proposal.plan.all_warnings().iter().for_each(|warning| self.warn(warning));
-                let sitting = arena.begin(proposal, audience).await?;
+                let planned = self.plan_of(record, models).await?;
+                planned.plan.all_warnings().iter().for_each(|warning| self.warn(warning));
+                let connected = arena.begin(planned, audience).await?;
                 arena
                     .store
-                    .keep_in(&arena.store.matches(sitting.run_id()).await?[0], &self.address(), &record.id)
+                    .keep_in(&arena.store.matches(connected.run_id()).await?[0], &self.address(), &record.id)
                     .await?;
-                sitting
+                connected
             }
         };
-        arena.reclaim(sitting.run_id()).await?;
+        arena.reclaim(connected.run_id()).await?;
         let (stored, spent) = (
-            arena.store.matches(sitting.run_id()).await?.remove(0),
-            arena.store.run_state(sitting.run_id()).await?.spent,
+            arena.store.matches(connected.run_id()).await?.remove(0),
+            arena.store.run_state(connected.run_id()).await?.spent,
         );
         let missing = record.plain_moves().split_off((stored.moves as usize).min(record.moves.len()));
         if !arena.store.replay(&stored, &missing, record.cost_usd - spent.min(record.cost_usd)).await? {
             return Err(Error::Usage(format!("{} is being played by another process", record.label)));
         }
-        Ok(sitting.kept_in(self.clone(), format!("{}: {}", record.label, record.terms.motion.text)))
+        Ok(connected.kept_in(self.clone(), format!("{}: {}", record.label, record.terms.motion.text)))
     }
 
     /// Prices the next match. Nothing is spent or stored.
-    pub async fn propose_match(&self, request: &PlayRequest) -> Result<Proposal> {
+    pub async fn plan_match(&self, request: &PlayRequest) -> Result<PlannedRun> {
         self.catch_up().await?;
-        let record = self.book().await?.new_record(request)?;
-        self.proposal_of(&record, &record.models).await
+        let record = self.snapshot().await?.new_record(request)?;
+        self.plan_of(&record, &record.models).await
     }
 
-    pub async fn begin(&self, request: &PlayRequest, audience: &Audience) -> Result<Sitting> {
+    pub async fn begin(&self, request: &PlayRequest, audience: &Audience) -> Result<ConnectedRun> {
         self.catch_up().await?;
-        let book = self.book().await?;
-        let record = book.new_record(request)?;
-        self.warn_of_what_is_passed_over(&book, &record.terms).await?;
+        let snapshot = self.snapshot().await?;
+        let record = snapshot.new_record(request)?;
+        self.warn_of_what_is_passed_over(&snapshot, &record.terms).await?;
         self.seat(&record, &record.models, audience).await
     }
 
     /// `None` if there is nothing to go on with.
-    pub async fn resume(&self, request: &ResumeRequest, audience: &Audience) -> Result<Option<Sitting>> {
+    pub async fn resume(&self, request: &ResumeRequest, audience: &Audience) -> Result<Option<ConnectedRun>> {
         self.catch_up().await?;
-        let book = self.book().await?;
+        let snapshot = self.snapshot().await?;
         let found = match request.kind {
-            Some(kind) => book.season.matches.iter().rfind(|it| it.is_unfinished() && it.record.kind == kind),
-            None => book.unfinished(request.id.as_deref())?,
+            Some(kind) => snapshot.season.matches.iter().rfind(|it| it.is_unfinished() && it.record.kind == kind),
+            None => snapshot.unfinished(request.id.as_deref())?,
         };
         let Some(mut record) = found.map(|played| played.record.clone()) else { return Ok(None) };
         record.cap_usd = request.cap.unwrap_or(record.cap_usd);
         if request.current_models {
-            record.models = models_for(&book.season.charter, &record.terms)?;
+            record.models = models_for(&snapshot.season.charter, &record.terms)?;
         }
         self.seat(&record, &record.models, audience).await.map(Some)
     }

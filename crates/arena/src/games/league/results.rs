@@ -13,7 +13,7 @@ use super::{
     pages::{outcome, proposals::ProposalView, render::MatchAccount},
     repo::{
         git::Git,
-        snapshot::{Book, charter_files},
+        snapshot::{Snapshot, charter_files},
     },
 };
 use crate::{
@@ -69,12 +69,12 @@ impl Source {
                 "format": EXPORT_FORMAT, "match": record.label, "complete": self.played.is_complete(), "outcome": self.played.outcome(),
                 "verdict": proceedings.verdict, "assessments": proceedings.assessments, "observations": proceedings.observations,
             }),
-            article: self.account(phrases).tell(|_| true, phrases),
+            article: self.account(phrases).render(|_| true, phrases),
         }
     }
 }
 
-impl Book {
+impl Snapshot {
     fn source(self, played: Played) -> Result<Source> {
         let proposals = ProposalView::all(&self.season, &charter_files(&self.tree.files)?);
         Ok(Source { played, league: Some((self.season, proposals)) })
@@ -86,16 +86,16 @@ impl Arena {
     pub(crate) async fn league_source(&self, selection: &Selection, run: &LeagueRun) -> Result<Source> {
         let stored = self.store.matches(selection.run_id()).await?.remove(0);
         let played = Played::of(self.league_record(&stored).await?).map_err(Error::Failed)?;
-        let book = async {
+        let snapshot = async {
             let git = Git::containing(&run.repository).await?;
-            Book::of(git.tree(&git.head().await?).await?)
+            Snapshot::of(git.tree(&git.head().await?).await?)
         };
-        if let Ok(book) = book.await {
+        if let Ok(snapshot) = snapshot.await {
             let is_it = |it: &&Played| {
                 it.record.id.starts_with(&run.record) && it.record.plain_moves() == played.record.plain_moves()
             };
-            if let Some(committed) = book.season.matches.iter().find(is_it).cloned() {
-                return Ok(book.source(committed)?.shown_by(selection));
+            if let Some(committed) = snapshot.season.matches.iter().find(is_it).cloned() {
+                return Ok(snapshot.source(committed)?.shown_by(selection));
             }
         }
         Ok(Source { played, league: None }.shown_by(selection))
@@ -121,14 +121,14 @@ impl Arena {
 
 impl LeagueReport {
     /// What came of the match. `league show` has all of it.
-    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+    pub(crate) fn render(&self, phrases: Phrases) -> Document {
         let played = &self.source.played;
         let mut document = match played.proceedings.is_pending(step::VERDICT) {
             true => Document(vec![
                 Block::Title(format!("{}: {}", self.label, self.motion)),
                 Block::Paragraph(outcome::result(played, phrases)),
             ]),
-            false => self.source.account(phrases).tell(|number| [2, 3, 7, 8].contains(&number), phrases),
+            false => self.source.account(phrases).render(|number| [2, 3, 7, 8].contains(&number), phrases),
         };
         document.0.retain(|block| !matches!(block, Block::Folded { .. }));
         let advice = match played.proceedings.waiting_for().filter(|_| played.is_unfinished()) {
@@ -146,11 +146,11 @@ impl LeagueReport {
 impl League {
     /// From git alone. With no name, every match.
     pub async fn export(&self, name: Option<&str>, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
-        let book = self.book().await?;
+        let snapshot = self.snapshot().await?;
         let matches =
-            name.map_or(Ok(book.season.matches.clone()), |name| book.find(name).map(|it| vec![it.clone()]))?;
+            name.map_or(Ok(snapshot.season.matches.clone()), |name| snapshot.find(name).map(|it| vec![it.clone()]))?;
         let Some(first) = matches.first().cloned() else { return Ok(Vec::new()) };
-        let mut source = book.source(first)?;
+        let mut source = snapshot.source(first)?;
         let write = |played: Played| {
             source.played = played;
             source.exported(json!([]), phrases).write(to)

@@ -16,10 +16,10 @@ use super::{
 };
 use crate::{
     Arena, Audience, Error, Game, Phrases, Result,
-    engine::gate::{Gate, Halt, Purse},
+    engine::gate::{Budget, Gate, Halt},
     ids::draw,
-    models::{Contestant, Roster},
-    run::{Proposal, RunPlan, Setup},
+    models::{Contestant, ModelResolver},
+    run::{PlannedRun, RunPlan, Setup},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,10 +57,10 @@ impl GuessingSettings {
     }
 
     /// The answerer's move. A match's terms are its whole word, so a later edit of the bank does not change it.
-    pub(crate) async fn answer<P: Purse>(
+    pub(crate) async fn answer<P: Budget>(
         &self,
         (arena, answerer, gate): (&Arena, &Answerer, &Gate),
-        purse: &P,
+        budget: &P,
         setup: &Setup,
         ask: &Ask,
         move_number: usize,
@@ -68,7 +68,7 @@ impl GuessingSettings {
         let (bank, word) = (arena.bank().await?, setup.terms::<Word>()?);
         let question = self.rules().question_in(ask.question.as_deref().unwrap_or_default());
         let answered = answerer
-            .answer(gate, purse, &Case { move_number, ..Case::new(&bank, &word, &question, self.thresholds) })
+            .answer(gate, budget, &Case { move_number, ..Case::new(&bank, &word, &question, self.thresholds) })
             .await?;
         Ok(serde_json::to_string(&answered.ruling)?)
     }
@@ -110,7 +110,7 @@ impl FinishedGame {
         FinishedGame { status: round.status(), left: round.left(), word, questions: round.turns }
     }
 
-    pub fn tell_ending(&self, phrases: Phrases) -> Document {
+    pub fn render_ending(&self, phrases: Phrases) -> Document {
         let ending = phrases.fill(
             if self.status == Status::Won { "twenty-won" } else { "twenty-lost" },
             json!({"name": self.word.name, "used": self.questions.len()}),
@@ -122,12 +122,12 @@ impl FinishedGame {
         document
     }
 
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let row = |(at, turn): (usize, &Turn)| format!("{}. {} → {}", at + 1, turn.text, phrases.ruling(&turn.ruling));
         let mut document = Document::default();
         document.add(Block::List(self.questions.iter().enumerate().map(row).collect()));
         if self.status != Status::Playing {
-            document.append(self.tell_ending(phrases));
+            document.append(self.render_ending(phrases));
         }
         document
     }
@@ -142,18 +142,18 @@ impl Arena {
         bank.word(named.or_else(drawn).ok_or_else(|| Error::Usage("the bank has no words".into()))?).await
     }
 
-    pub async fn propose_guessing(
+    pub async fn plan_guessing(
         &self,
         (player, answerer): (&str, Option<&str>),
         word: &Word,
         (lang, seed, cap): (Lang, Option<u64>, Money),
         audience: &Audience,
-    ) -> Result<Proposal> {
-        let guesser = Roster::new(self)?.resolve_talker(player).await?;
+    ) -> Result<PlannedRun> {
+        let guesser = ModelResolver::new(self)?.resolve_chat_model(player).await?;
         let (answerer, bank) = (self.resolve_answerer(answerer, audience).await?, self.bank().await?);
         let mut settings = GuessingSettings::new(lang, self.settings.twenty.thresholds, 1);
         settings.make_room(&answerer, word, &bank)?;
         let plan = RunPlan::new(Game::Twenty(settings), vec![guesser, answerer], seed, None);
-        Ok(Proposal { plan, setups: vec![GuessingSettings::setup(word, 0, 1)?], cap })
+        Ok(PlannedRun { plan, setups: vec![GuessingSettings::setup(word, 0, 1)?], cap })
     }
 }

@@ -100,7 +100,7 @@ impl Arena {
             transcript: moves.map(|it| Utterance { speaker: it.seat.name().to_owned(), text: it.text }).collect(),
             sidecar: json!({"format": EXPORT_FORMAT, "match": id, "calls": calls, "plan": selection.plan}),
             verdicts: json!({"format": EXPORT_FORMAT, "match": id, "game": game}),
-            article: game.tell(phrases),
+            article: game.render(phrases),
             name: id,
         })
     }
@@ -144,9 +144,9 @@ impl GuessingReport {
         self.games.iter().map(row).collect()
     }
 
-    pub(crate) fn tell(&self, phrases: Phrases) -> Document {
+    pub(crate) fn render(&self, phrases: Phrases) -> Document {
         if let [only] = self.games.as_slice() {
-            return only.game.tell(phrases);
+            return only.game.render(phrases);
         }
         let mean = |it: &Mean| {
             it.value.map_or("–".into(), |value| format!("{value:.1} ({:.1}–{:.1}, n={})", it.low, it.high, it.n))

@@ -22,8 +22,8 @@ use super::{
 };
 use crate::{
     Arena, Audience, Error, Progress, Result,
-    engine::{budget::Pocket, gate::Gate},
-    models::{Contestant, EMBEDDED, Roster},
+    engine::{budget::InMemoryBudget, gate::Gate},
+    models::{Contestant, EMBEDDED, ModelResolver},
 };
 
 const HOSTED_AT_ONCE: usize = 8;
@@ -40,7 +40,7 @@ pub struct Session {
     pub bank: Arc<Bank>,
     pub(crate) answerer: Arc<Answerer>,
     gate: Gate,
-    pocket: Pocket,
+    budget: InMemoryBudget,
 }
 
 impl Arena {
@@ -51,10 +51,10 @@ impl Arena {
     }
 
     pub(crate) async fn resolve_answerer(&self, chosen: Option<&str>, audience: &Audience) -> Result<Contestant> {
-        let mut roster = Roster::new(self)?;
-        let who = roster.resolve(self.answerer_name(chosen)).await?;
-        roster.warnings.extend(who.price_warning());
-        roster.warnings.iter().for_each(|warning| audience.watcher.see(Progress::Warning(warning)));
+        let mut resolver = ModelResolver::new(self)?;
+        let who = resolver.resolve(self.answerer_name(chosen)).await?;
+        resolver.warnings.extend(who.price_warning());
+        resolver.warnings.iter().for_each(|warning| audience.watcher.see(Progress::Warning(warning)));
         if who.is_person() { Err(Error::Usage("the answerer must be a model, or \"local\"".into())) } else { Ok(who) }
     }
 
@@ -71,7 +71,7 @@ impl Arena {
         audience: &Audience,
     ) -> Result<Session> {
         let gate = Gate::new(audience, Default::default());
-        Ok(Session { arena: self.clone(), bank: self.bank().await?, answerer, gate, pocket: Pocket::new(cap) })
+        Ok(Session { arena: self.clone(), bank: self.bank().await?, answerer, gate, budget: InMemoryBudget::new(cap) })
     }
 }
 
@@ -85,7 +85,7 @@ impl Session {
     }
 
     pub fn spent(&self) -> Money {
-        *self.pocket.spent()
+        *self.budget.spent()
     }
 
     /// Why no further question can be answered, once that is so.
@@ -116,7 +116,7 @@ impl Session {
     }
 
     pub(crate) async fn answer(&self, case: &Case<'_>) -> Result<Answered> {
-        self.answerer.answer(&self.gate, &self.pocket, case).await.map_err(|halt| self.gate.explain(halt))
+        self.answerer.answer(&self.gate, &self.budget, case).await.map_err(|halt| self.gate.explain(halt))
     }
 
     /// As a player would: it counts among the questions asked, and a near miss is noted.

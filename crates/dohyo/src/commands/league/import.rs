@@ -67,7 +67,7 @@ impl Import {
         let Import { file, speakers, id, date, rules_version, motion, structure, pro, winner, dry_run, yes } = self;
         let (name, text, phrases) = (file.display().to_string(), text_file::read(&file)?, context.phrases);
         let request = ImportRequest { name, text, speakers, id, date, rules_version, motion, structure, pro, winner };
-        let told = |previews: &[Preview]| Document(previews.iter().flat_map(|it| it.tell(phrases).0).collect());
+        let told = |previews: &[Preview]| Document(previews.iter().flat_map(|it| it.render(phrases).0).collect());
         let (mut previews, mut is_wanted) = (league.preview_import(&request).await?, !dry_run);
         let asks = is_wanted && !yes && !context.json && input::is_typed();
         if asks {

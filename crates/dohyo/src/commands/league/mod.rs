@@ -79,7 +79,7 @@ async fn proposals(context: &Context, league: &League, id: Option<&str>, all: bo
         let none = proposals.is_empty().then(|| Block::Paragraph(context.phrases.say("league-no-open-proposals")));
         let each = proposals
             .iter()
-            .flat_map(|it| [Block::Heading(it.heading())].into_iter().chain(it.tell(context.phrases).0));
+            .flat_map(|it| [Block::Heading(it.heading())].into_iter().chain(it.render(context.phrases).0));
         Ok(Document(none.into_iter().chain(each).collect()))
     })
 }
@@ -118,11 +118,11 @@ impl LeagueCommand {
             Action::Proposals { id, all } => proposals(context, &caught_up().await?, id.as_deref(), all).await,
             Action::Status => {
                 let status = caught_up().await?.status(phrases).await?;
-                context.print(&status, || Ok(status.tell(phrases)))
+                context.print(&status, || Ok(status.render(phrases)))
             }
             Action::Show { id } => {
                 let account = caught_up().await?.account(id.as_deref(), phrases).await?;
-                context.print(&account, || Ok(account.tell(|_| true, phrases)))
+                context.print(&account, || Ok(account.render(|_| true, phrases)))
             }
             Action::Export { id, to } => {
                 let folders = caught_up().await?.export(id.as_deref(), &to, phrases).await?;

@@ -104,7 +104,9 @@ pub enum Declare {
 
 fn print_proposal(context: &Context, proposal: &ProposalView) -> Result<Exit> {
     context.print(proposal, || {
-        Ok(Document([Block::Heading(proposal.heading())].into_iter().chain(proposal.tell(context.phrases).0).collect()))
+        Ok(Document(
+            [Block::Heading(proposal.heading())].into_iter().chain(proposal.render(context.phrases).0).collect(),
+        ))
     })
 }
 

@@ -5,7 +5,7 @@ use dohyo_arena::{
     Result,
     league::{InitRequest, League, PlayRequest, ResumeRequest},
     models::{CHAT, DEFAULT_MODELS},
-    run::Sitting,
+    run::ConnectedRun,
 };
 use dohyo_game::{Lang, Money};
 use dohyo_league::{Kind, Structure};
@@ -109,23 +109,23 @@ pub struct Play {
     dry_run: bool,
 }
 
-async fn play(context: &Context, sitting: Sitting) -> Result<Exit> {
-    if let Some(heading) = sitting.heading() {
+async fn play(context: &Context, connected: ConnectedRun) -> Result<Exit> {
+    if let Some(heading) = connected.heading() {
         output::aside(heading);
     }
-    conclude(context, &sitting.play().await?).await
+    conclude(context, &connected.play().await?).await
 }
 
 impl Play {
     pub async fn run(self, context: &Context, league: &League) -> Result<Exit> {
         let request = PlayRequest { cap: self.cap, seed: self.seed, ..self.new.request() };
         if self.dry_run {
-            return carry_out(context, league.propose_match(&request).await?, true).await;
+            return carry_out(context, league.plan_match(&request).await?, true).await;
         }
         let audience = context.audience(Display::Live);
         let waiting = ResumeRequest { kind: Some(Kind::Test), cap: self.cap, ..ResumeRequest::default() };
         match if self.or_resume { league.resume(&waiting, &audience).await? } else { None } {
-            Some(sitting) => play(context, sitting).await,
+            Some(connected) => play(context, connected).await,
             None => play(context, league.begin(&request, &audience).await?).await,
         }
     }
@@ -148,8 +148,8 @@ pub struct Resume {
 impl Resume {
     pub async fn run(self, context: &Context, league: &League) -> Result<Exit> {
         let request = ResumeRequest { id: self.id, kind: None, cap: self.cap, current_models: self.current_models };
-        if let Some(sitting) = league.resume(&request, &context.audience(Display::Live)).await? {
-            return play(context, sitting).await;
+        if let Some(connected) = league.resume(&request, &context.audience(Display::Live)).await? {
+            return play(context, connected).await;
         }
         let nothing = json!({
             "run": league.last_run().await?, "status": "complete", "cost_usd": Money::ZERO,

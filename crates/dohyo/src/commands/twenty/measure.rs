@@ -26,7 +26,7 @@ impl Sweep {
         let question = Question::new(&self.text, context.phrases.0)?;
         let session = self.answerer.session(context, Display::Bar).await?;
         let sweep = session.sweep(&question).await;
-        context.print_measured(&sweep, sweep.tell(context.phrases), &session, &sweep.failures)
+        context.print_measured(&sweep, sweep.render(context.phrases), &session, &sweep.failures)
     }
 }
 
@@ -63,7 +63,7 @@ impl Eval {
         examples.retain(|example| !self.bank_only || session.bank.find(&example.word).is_some());
         session.warm_up().await?;
         let report = session.evaluate(&examples, !self.no_facts, self.sheet_effect).await;
-        let exit = context.print_measured(&report, report.tell(context.phrases), &session, &report.failures)?;
+        let exit = context.print_measured(&report, report.render(context.phrases), &session, &report.failures)?;
         self.rows.map_or(Ok(()), |path| rows::write(&path, &report.trials))?;
         Ok(exit)
     }
@@ -143,6 +143,6 @@ impl Preview {
         let examples = read_examples(self.eval.as_deref())?;
         let session = self.answerer.session(context, Display::Bar).await?;
         let preview = session.preview(&change, &examples).await?;
-        context.print_measured(&preview, preview.tell(context.phrases), &session, &preview.failures)
+        context.print_measured(&preview, preview.render(context.phrases), &session, &preview.failures)
     }
 }

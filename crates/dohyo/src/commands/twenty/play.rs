@@ -62,9 +62,9 @@ impl Play {
         let (arena, audience) =
             (&context.arena, context.audience(if context.json { Display::Quiet } else { Display::Live }));
         let models = (player, self.answerer.model.as_deref());
-        let proposal =
-            arena.propose_guessing(models, word, (context.phrases.0, self.seed, self.answerer.cap), &audience).await?;
-        let selection = arena.start(proposal, &audience).await?;
+        let planned =
+            arena.plan_guessing(models, word, (context.phrases.0, self.seed, self.answerer.cap), &audience).await?;
+        let selection = arena.start(planned, &audience).await?;
         let Report::Twenty(report) = arena.report(&selection).await? else {
             return runs::conclude(context, &selection).await;
         };
@@ -75,7 +75,7 @@ impl Play {
         let mut data = json!(game);
         (data["run"], data["cost_usd"]) = (json!(listing.run), json!(listing.cost_usd));
         context.print(&data, || {
-            Ok(Document([game.tell_ending(context.phrases).0, arena.tell_run(listing, context.phrases).0].concat()))
+            Ok(Document([game.render_ending(context.phrases).0, arena.render_run(listing, context.phrases).0].concat()))
         })
     }
 
@@ -86,24 +86,24 @@ impl Play {
             output::aside(&phrases.say("twenty-embedded"));
             session.get_ready().await?;
         }
-        let mut sitting = Sitting { context, session: &session, word, round: Round::default() };
-        sitting.say(&phrases.fill("twenty-welcome", json!({"limit": LIMIT})));
-        sitting.play(&audience).await?;
-        let game = FinishedGame::new(sitting.round, word, phrases.0);
+        let mut game = TerminalGame { context, session: &session, word, round: Round::default() };
+        game.say(&phrases.fill("twenty-welcome", json!({"limit": LIMIT})));
+        game.play(&audience).await?;
+        let game = FinishedGame::new(game.round, word, phrases.0);
         let mut data = json!(game);
         data["cost_usd"] = json!(session.spent());
-        context.print(&data, || Ok(game.tell_ending(phrases)))
+        context.print(&data, || Ok(game.render_ending(phrases)))
     }
 }
 
-struct Sitting<'a> {
+struct TerminalGame<'a> {
     context: &'a Context,
     session: &'a Session,
     word: &'a Word,
     round: Round,
 }
 
-impl Sitting<'_> {
+impl TerminalGame<'_> {
     fn write(&self, text: &str) {
         if self.context.json { output::aside_text(text) } else { output::text(text) }
     }

@@ -62,7 +62,7 @@ pub enum Disputes {
     Undo { id: String },
 }
 
-fn tell(context: &Context, dispute: &Dispute, afresh: Option<Answer>) -> Document {
+fn render(context: &Context, dispute: &Dispute, afresh: Option<Answer>) -> Document {
     let (phrases, complaint) = (context.phrases, &dispute.own.complaint);
     let [given, proposed] = [complaint.given, complaint.proposed].map(|answer| phrases.answer_label(answer));
     let status = phrases.say(&format!("site-{}", dispute.own.status));
@@ -85,7 +85,7 @@ impl Disputes {
     pub async fn run(self, context: &Context) -> Result<Exit> {
         let (site, phrases) = (context.arena.site().await?, context.phrases);
         let print_all = |disputes: Vec<Dispute>| {
-            let blocks: Vec<Block> = disputes.iter().flat_map(|dispute| tell(context, dispute, None).0).collect();
+            let blocks: Vec<Block> = disputes.iter().flat_map(|dispute| render(context, dispute, None).0).collect();
             let blocks = if blocks.is_empty() { vec![Block::Paragraph(phrases.say("bank-nothing"))] } else { blocks };
             context.print(&json!({"disputes": disputes}), || Ok(Document(blocks)))
         };
@@ -97,7 +97,7 @@ impl Disputes {
                 let afresh = afresh.inspect_err(|error| output::aside(&format!("warning: {error}"))).ok();
                 let mut data = json!(dispute);
                 data["afresh"] = json!(afresh);
-                return context.print(&data, || Ok(tell(context, &dispute, afresh)));
+                return context.print(&data, || Ok(render(context, &dispute, afresh)));
             }
             Disputes::Review { mut ids } => {
                 if ids.is_empty() {
@@ -124,19 +124,19 @@ impl Disputes {
                     Change { word: Some(context.arena.with_sheet(&dispute.word, &facts).await?), ..Change::default() };
                 let session = answerer.session(context, Display::Bar).await?;
                 let preview = session.preview(&change, &read_examples(None)?).await?;
-                return context.print_measured(&preview, preview.tell(phrases), &session, &preview.failures);
+                return context.print_measured(&preview, preview.render(phrases), &session, &preview.failures);
             }
             Disputes::Sweep { id, answerer } => {
                 let complaint = site.find_dispute(&id).await?.own.complaint;
                 let session = answerer.session(context, Display::Bar).await?;
                 let sweep = session.sweep(&Question::new(&complaint.question, complaint.lang)?).await;
-                return context.print_measured(&sweep, sweep.tell(phrases), &session, &sweep.failures);
+                return context.print_measured(&sweep, sweep.render(phrases), &session, &sweep.failures);
             }
             Disputes::Adopt { id, facts } => site.adopt(&id, facts.as_deref()).await?,
             Disputes::Reject { id } => site.reject(&id).await?,
             Disputes::Undo { id } => site.undo_decision(&id).await?,
         };
-        context.print(&decided, || Ok(tell(context, &decided, None)))
+        context.print(&decided, || Ok(render(context, &decided, None)))
     }
 }
 

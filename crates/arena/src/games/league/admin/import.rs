@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::{
     Error, Phrases, Result,
-    games::league::{League, choose, pages::outcome, repo::snapshot::Book, today},
+    games::league::{League, choose, pages::outcome, repo::snapshot::Snapshot, today},
 };
 
 /// What the owner says, which takes the place of what the text says.
@@ -47,7 +47,7 @@ pub struct Preview {
     record: MatchRecord,
 }
 
-impl Book {
+impl Snapshot {
     fn preview(
         &self,
         pasted: Pasted,
@@ -169,13 +169,13 @@ impl Book {
 impl League {
     pub async fn preview_import(&self, request: &ImportRequest) -> Result<Vec<Preview>> {
         self.catch_up().await?;
-        self.book().await?.previews(request)
+        self.snapshot().await?.previews(request)
     }
 
     /// One bad match and none is imported.
     pub async fn import(&self, request: &ImportRequest) -> Result<Vec<Preview>> {
-        self.change(|book, changes| {
-            let previews = book.previews(request)?;
+        self.change(|snapshot, changes| {
+            let previews = snapshot.previews(request)?;
             changes.message =
                 format!("Import {}", previews.iter().map(|it| it.id.as_str()).collect::<Vec<_>>().join(", "));
             previews.iter().try_for_each(|preview| changes.write_record(&preview.record)).map(|()| previews)
@@ -185,7 +185,7 @@ impl League {
 }
 
 impl Preview {
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let terms = &self.record.terms;
         let row = |it: &Passage| {
             let phase = terms.phases.iter().find(|phase| Some(&phase.id) == it.phase.as_ref());

@@ -15,7 +15,7 @@ use crate::{
         pages::proposals::{ProposalView, diff},
         repo::{
             files::{Change, Changes},
-            snapshot::{Book, charter_files},
+            snapshot::{Snapshot, charter_files},
         },
         sync::commit_matches,
         today,
@@ -44,7 +44,7 @@ fn replacement(path: &str, old: &str, new: &str) -> Edit {
     Edit::Replace { path: path.into(), old: passage(&before, margin), new: passage(&after, margin) }
 }
 
-impl Book {
+impl Snapshot {
     fn enter(&self, changes: &mut Changes, message: String, reason: &str, kind: EntryKind) -> Result<()> {
         let (id, by) = (random_id("e", 12), self.season.charter.settings.owner.clone());
         changes.message = message;
@@ -88,9 +88,12 @@ impl Book {
 
 impl League {
     pub async fn decide(&self, name: &str, adopt: bool, reason: &str) -> Result<ProposalView> {
-        let decide = |book: &Book, changes: &mut Changes| {
-            let found =
-                book.season.proposals().into_iter().find(|it| it.key == name || it.label.eq_ignore_ascii_case(name));
+        let decide = |snapshot: &Snapshot, changes: &mut Changes| {
+            let found = snapshot
+                .season
+                .proposals()
+                .into_iter()
+                .find(|it| it.key == name || it.label.eq_ignore_ascii_case(name));
             let Some(proposal) = found else {
                 return usage(format!("there is no proposal {name:?}; `dohyo league proposals` lists them"));
             };
@@ -98,7 +101,7 @@ impl League {
                 let how = if proposal.adopted_as().is_some() { "adopted" } else { "rejected" };
                 return usage(format!("{} was {how} on {}", proposal.label, decision.date));
             }
-            let before = charter_files(&book.tree.files)?;
+            let before = charter_files(&snapshot.tree.files)?;
             let after = proposal.draft.applied_to(&before);
             let diff = after.as_ref().map(|after| diff(&before, after)).unwrap_or_default();
             if adopt {
@@ -112,28 +115,30 @@ impl League {
                     .filter(|(path, text)| before.get(*path) != Some(text))
                     .for_each(|(path, text)| changes.write(path, text.as_str()));
             }
-            let rules_version = adopt.then(|| raised_version(&book.season.rules_version()));
+            let rules_version = adopt.then(|| raised_version(&snapshot.season.rules_version()));
             let message = match &rules_version {
                 Some(version) => format!("Adopt {} as version {version} of the rules", proposal.label),
                 None => format!("Reject {}", proposal.label),
             };
             let (key, label, draft) = (proposal.key, proposal.label, proposal.draft);
-            book.enter(
-                changes,
-                message,
-                reason,
-                EntryKind::Decision { proposal: key.clone(), label, draft, diff, rules_version },
-            )
-            .map(|()| key)
+            snapshot
+                .enter(
+                    changes,
+                    message,
+                    reason,
+                    EntryKind::Decision { proposal: key.clone(), label, draft, diff, rules_version },
+                )
+                .map(|()| key)
         };
         let key = self.change(decide).await?;
         self.proposal(&key).await
     }
 
     async fn proposal(&self, key: &str) -> Result<ProposalView> {
-        let book = self.book().await?;
-        let found =
-            ProposalView::all(&book.season, &charter_files(&book.tree.files)?).into_iter().find(|it| it.key == key);
+        let snapshot = self.snapshot().await?;
+        let found = ProposalView::all(&snapshot.season, &charter_files(&snapshot.tree.files)?)
+            .into_iter()
+            .find(|it| it.key == key);
         found.ok_or_else(|| Error::Failed("the proposal is no longer in the repository".into()))
     }
 
@@ -144,13 +149,13 @@ impl League {
             Some(self.git.root.join(path)).filter(|file| file.exists()).map(|file| text_file::read(&file)).transpose()
         };
         let (base, mut edited): (_, BTreeMap<String, Option<String>>) =
-            (charter_files(&self.book().await?.tree.files)?, BTreeMap::new());
+            (charter_files(&self.snapshot().await?.tree.files)?, BTreeMap::new());
         for path in self.git.edited_paths().await?.into_keys().filter(|path| Charter::covers(path)) {
             edited.insert(path.clone(), read(&path)?);
         }
         let label = random_id("P", 5);
-        let draft = |book: &Book, changes: &mut Changes| {
-            let before = charter_files(&book.tree.files)?;
+        let draft = |snapshot: &Snapshot, changes: &mut Changes| {
+            let before = charter_files(&snapshot.tree.files)?;
             let edit = |(path, text): (&String, &Option<String>)| match (base.get(path), text) {
                 (Some(old), Some(new)) => (old != new).then(|| replacement(path, old, new)),
                 (None, Some(text)) => Some(Edit::Create { path: path.clone(), text: text.clone() }),
@@ -160,7 +165,10 @@ impl League {
                 title: stated("title", title)?.into(),
                 reason: stated("reason", reason)?.into(),
                 check: stated("check", check)?.into(),
-                evidence: evidence.iter().map(|name| Ok(book.find(name)?.record.id.clone())).collect::<Result<_>>()?,
+                evidence: evidence
+                    .iter()
+                    .map(|name| Ok(snapshot.find(name)?.record.id.clone()))
+                    .collect::<Result<_>>()?,
                 edits: edited.iter().filter_map(edit).collect(),
             };
             if draft.edits.is_empty() {
@@ -169,7 +177,7 @@ impl League {
                 );
             }
             draft.applied_to(&before).map_err(Error::Usage)?;
-            book.enter(changes, format!("Propose {label}"), "", EntryKind::Proposal { label: label.clone(), draft })
+            snapshot.enter(changes, format!("Propose {label}"), "", EntryKind::Proposal { label: label.clone(), draft })
         };
         self.change(draft).await?;
         // Only now that the edits are safely committed, as a proposal, are they taken out of the work tree.
@@ -179,16 +187,16 @@ impl League {
             self.git.run(&["add", "--all", "--", path]).await.ok();
             self.git.restore("HEAD", &[path]).await?;
         }
-        let book = self.book().await?;
-        let key = book.season.proposals().into_iter().find(|it| it.label == label).map(|it| it.key);
+        let snapshot = self.snapshot().await?;
+        let key = snapshot.season.proposals().into_iter().find(|it| it.label == label).map(|it| it.key);
         self.proposal(&key.unwrap_or_default()).await
     }
 
     /// Voids a match's verdict and all after it, or with `from_turn` that speech and all after it. Returns its label.
     pub async fn reopen(&self, name: &str, reason: &str, from_turn: Option<usize>) -> Result<String> {
         let being_played = self.being_played().await?;
-        self.change(|book, changes| {
-            let played = book.find(name)?;
+        self.change(|snapshot, changes| {
+            let played = snapshot.find(name)?;
             let mut record = played.record.clone();
             commit_matches::refuse_if_among(&being_played, &record)?;
             let speeches: Vec<usize> =
@@ -206,7 +214,7 @@ impl League {
                 // The referee's last call goes too, since it may be what ended the match wrongly.
                 None => speeches.last().map_or(0, |last| last + 1),
             };
-            let (by, moves) = (book.season.charter.settings.owner.clone(), record.moves.split_off(keep));
+            let (by, moves) = (snapshot.season.charter.settings.owner.clone(), record.moves.split_off(keep));
             record.voided.push(Voided {
                 at: now(),
                 by,
@@ -216,7 +224,7 @@ impl League {
             });
             (record.ended_at, record.stop_reason) = (None, None);
             // The cap is for one playing of a match, and what was voided has been paid for.
-            record.cap_usd = record.cost_usd + book.cap()?;
+            record.cap_usd = record.cost_usd + snapshot.cap()?;
             changes.message = format!("Reopen {}", record.label);
             changes.write_record(&record).map(|()| record.label)
         })
@@ -224,9 +232,9 @@ impl League {
     }
 
     pub async fn strike(&self, name: &str, number: usize, reason: &str) -> Result<()> {
-        self.change(|book, changes| {
-            let played = book.judged(name)?;
-            let observation = match book.season.observations(played).into_iter().find(|it| it.number == number) {
+        self.change(|snapshot, changes| {
+            let played = snapshot.judged(name)?;
+            let observation = match snapshot.season.observations(played).into_iter().find(|it| it.number == number) {
                 None => {
                     return usage(format!(
                         "{name} has no observation {number}; `dohyo league show {name}` numbers them"
@@ -239,7 +247,7 @@ impl League {
             };
             let (record, reopenings) = (played.record.id.clone(), played.record.voided.len());
             let message = format!("Strike observation {number} of {}", played.record.label);
-            book.enter(
+            snapshot.enter(
                 changes,
                 message,
                 stated("reason", reason)?,
@@ -251,15 +259,15 @@ impl League {
 
     /// Adds an observation, which passes the same checks as the evaluator's. Its note is the owner's reason.
     pub async fn observe(&self, name: &str, mut observation: Observation) -> Result<()> {
-        self.change(|book, changes| {
-            let played = book.judged(name)?;
-            observation.player = book.contender(&observation.player)?;
+        self.change(|snapshot, changes| {
+            let played = snapshot.judged(name)?;
+            observation.player = snapshot.contender(&observation.player)?;
             observation.skill = choose("skill", &observation.skill, played.record.terms.skills.iter())?.into();
             played.proceedings.check_observation(&played.record.terms, &observation).map_err(Error::Usage)?;
             let (record, reopenings, reason) =
                 (played.record.id.clone(), played.record.voided.len(), observation.note.clone());
             let message = format!("Add an observation to {}", played.record.label);
-            book.enter(
+            snapshot.enter(
                 changes,
                 message,
                 stated("reason", &reason)?,
@@ -270,28 +278,28 @@ impl League {
     }
 
     pub async fn declare_stage(&self, player: &str, skill: &str, stage: Stage, reason: &str) -> Result<()> {
-        self.change(|book, changes| {
-            let charter = &book.season.charter;
+        self.change(|snapshot, changes| {
+            let charter = &snapshot.season.charter;
             let (player, skill) =
                 (choose("player", player, charter.players.iter())?, choose("skill", skill, charter.skills.iter())?);
             let kind = EntryKind::StartingStage { player: player.into(), skill: skill.into(), stage };
-            book.enter(changes, format!("Carry over {player}'s stage in {skill}"), reason, kind)
+            snapshot.enter(changes, format!("Carry over {player}'s stage in {skill}"), reason, kind)
         })
         .await
     }
 
     /// With `against`, they are live matches between the owner and that player.
     pub async fn declare_results(&self, winner: &str, count: u32, against: Option<&str>, reason: &str) -> Result<()> {
-        self.change(|book, changes| {
-            let charter = &book.season.charter;
+        self.change(|snapshot, changes| {
+            let charter = &snapshot.season.charter;
             let (kind, players) = match against {
                 Some(player) => {
                     (Kind::Live, [choose("player", player, charter.players.iter())?.into(), role::OWNER.into()])
                 }
                 None => (Kind::Test, charter.settings.players.clone()),
             };
-            let outcome = book.outcome_named(winner, &players)?;
-            book.enter(
+            let outcome = snapshot.outcome_named(winner, &players)?;
+            snapshot.enter(
                 changes,
                 "Carry over earlier results".into(),
                 reason,

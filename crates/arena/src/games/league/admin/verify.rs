@@ -9,7 +9,7 @@ use crate::{
     Error, Result,
     games::league::{
         League, pages,
-        repo::{files::STATE, snapshot::Book},
+        repo::{files::STATE, snapshot::Snapshot},
     },
 };
 
@@ -36,7 +36,7 @@ fn differences(path: &str, stored: &Value, computed: &Value, found: &mut Vec<Str
     }
 }
 
-impl Book {
+impl Snapshot {
     fn mismatches(&self) -> Result<Vec<String>> {
         let (mut found, files) = (Vec::new(), &self.tree.files);
         let computed: Value = serde_json::from_str(&pages::render(&self.season, files)?[STATE])?;
@@ -69,7 +69,7 @@ impl League {
         }
         self.catch_up().await?;
         let commit = self.git.head().await?;
-        let book = match self.book().await {
+        let snapshot = match self.snapshot().await {
             Err(Error::Failed(cause)) => {
                 return Ok(Verification {
                     ok: false,
@@ -79,15 +79,15 @@ impl League {
                     dropped: Vec::new(),
                 });
             }
-            book => book?,
+            snapshot => snapshot?,
         };
-        let mut mismatches = book.mismatches()?;
+        let mut mismatches = snapshot.mismatches()?;
         let edited = self.git.edited_paths().await?.into_keys();
-        let ours = edited.filter(|path| path.starts_with("records/") || pages::is_page(path, &book.tree.files));
+        let ours = edited.filter(|path| path.starts_with("records/") || pages::is_page(path, &snapshot.tree.files));
         mismatches.extend(ours.map(|path| format!("{path} differs from its last commit; `git restore` undoes that")));
         let is_shallow = self.git.own_folder.join("shallow").exists();
         let mut dropped = Vec::new();
-        for played in &book.season.matches {
+        for played in &snapshot.season.matches {
             let record = &played.record;
             if !is_shallow && self.git.resolve(&record.commit).await.is_none() {
                 mismatches.push(format!(
@@ -99,6 +99,12 @@ impl League {
                 played.proceedings.dropped.iter().map(|it| format!("{}, {}: {}", record.label, it.role, it.cause)),
             );
         }
-        Ok(Verification { ok: mismatches.is_empty(), commit, matches: book.season.matches.len(), mismatches, dropped })
+        Ok(Verification {
+            ok: mismatches.is_empty(),
+            commit,
+            matches: snapshot.season.matches.len(),
+            mismatches,
+            dropped,
+        })
     }
 }

@@ -61,7 +61,7 @@ fn changes(status: &Status, phrases: Phrases) -> Document {
     document.add(Block::Paragraph(phrases.fill("league-rules-version", json!({"version": status.rules_version}))));
     for (proposal, _) in adopted {
         document.add(Block::Heading(proposal.heading()));
-        document.append(proposal.tell(phrases));
+        document.append(proposal.render(phrases));
     }
     document
 }
@@ -70,12 +70,12 @@ pub(crate) fn render(season: &Season, files: &Files) -> Result<BTreeMap<String, 
     let phrases = Phrases(season.charter.settings.lang);
     let status = Status::of_season(season, &charter_files(files)?, phrases);
     let mut pages =
-        vec![("STATUS.md".to_owned(), status.tell(phrases)), ("CHANGES.md".into(), changes(&status, phrases))];
+        vec![("STATUS.md".to_owned(), status.render(phrases)), ("CHANGES.md".into(), changes(&status, phrases))];
     for played in &season.matches {
         let account = MatchAccount::of(played, Some(season), &status.proposals, phrases);
         pages.push((
             format!("matches/{}/{}.md", played.record.kind.name(), account.id),
-            account.tell(|_| true, phrases),
+            account.render(|_| true, phrases),
         ));
     }
     for kind in [Kind::Test, Kind::Live] {
@@ -93,7 +93,7 @@ pub(crate) fn render(season: &Season, files: &Files) -> Result<BTreeMap<String, 
     pages.push(("proposals/README.md".into(), index(phrases.say("league-proposals"), links.collect(), phrases)));
     for proposal in named() {
         let mut page = Document(vec![Block::Title(proposal.heading())]);
-        page.append(proposal.tell(phrases));
+        page.append(proposal.render(phrases));
         pages.push((format!("proposals/{}.md", proposal.id), page));
     }
     for seat in season.charter.seats() {

@@ -95,7 +95,7 @@ impl ProposalView {
     }
 
     /// Everything but its heading.
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let mut facts = vec![match &self.decision {
             None => phrases.fill("league-proposal-open", json!({"id": self.id})),
             Some(Decision { date, by, rules_version: Some(version), .. }) => {

@@ -50,13 +50,13 @@ pub struct MatchAccount {
     pub afterword: Document,
 }
 
-struct Teller<'a> {
+struct Renderer<'a> {
     played: &'a Played,
     season: Option<&'a Season>,
     phrases: Phrases,
 }
 
-impl Teller<'_> {
+impl Renderer<'_> {
     fn name<'a>(&'a self, seat: &'a str) -> &'a str {
         self.played.record.terms.name(seat)
     }
@@ -278,7 +278,7 @@ impl Teller<'_> {
         let mut body = Document::default();
         for proposal in &own {
             body.add(Block::Subheading(proposal.heading()));
-            body.append(proposal.tell(self.phrases));
+            body.append(proposal.render(self.phrases));
         }
         let drafts = self.played.proceedings.comparison.as_ref().map_or(0, |it| it.proposals.len());
         body.0.extend(
@@ -343,19 +343,19 @@ impl MatchAccount {
         proposals: &[ProposalView],
         phrases: Phrases,
     ) -> MatchAccount {
-        let teller = Teller { played, season, phrases };
+        let renderer = Renderer { played, season, phrases };
         let facts = played.proceedings.facts.iter().map(|it| format!("[{}] {}", it.turn, it.fact));
         let mut fact_record = Document::default();
         fact_record.add(Block::List(facts.collect()));
-        let [receipts, dialogue] = [Part::Receipt, Part::Dialogue].map(|wanted| teller.turns(|part| *part == wanted));
+        let [receipts, dialogue] = [Part::Receipt, Part::Dialogue].map(|wanted| renderer.turns(|part| *part == wanted));
         let bodies = [
-            teller.the_match(),
-            teller.verdict(),
-            teller.evaluation(),
+            renderer.the_match(),
+            renderer.verdict(),
+            renderer.evaluation(),
             receipts,
             dialogue,
             fact_record,
-            teller.comparison(),
+            renderer.comparison(),
         ];
         MatchAccount {
             id: played.record.label.clone(),
@@ -364,17 +364,17 @@ impl MatchAccount {
             steps: bodies
                 .into_iter()
                 .zip(1..)
-                .map(|(body, number)| teller.step(number, body))
-                .chain([teller.decision(proposals)])
+                .map(|(body, number)| renderer.step(number, body))
+                .chain([renderer.decision(proposals)])
                 .collect(),
             proceedings: played.proceedings.clone(),
-            preface: teller.preface(),
-            afterword: teller.afterword(),
+            preface: renderer.preface(),
+            afterword: renderer.afterword(),
         }
     }
 
     /// The steps whose numbers are `wanted`, between the preface and the afterword.
-    pub fn tell(&self, wanted: impl Fn(usize) -> bool, phrases: Phrases) -> Document {
+    pub fn render(&self, wanted: impl Fn(usize) -> bool, phrases: Phrases) -> Document {
         let mut document = Document(vec![Block::Title(self.title.clone())]);
         document.append(self.preface.clone());
         for step in self.steps.iter().filter(|it| wanted(it.number) && (!it.by.is_empty() || !it.body.0.is_empty())) {
@@ -393,9 +393,9 @@ impl MatchAccount {
 impl League {
     /// With no name, of the newest match.
     pub async fn account(&self, name: Option<&str>, phrases: Phrases) -> Result<MatchAccount> {
-        let book = self.book().await?;
-        let newest = book.season.matches.last().map_or("", |it| &it.record.id);
-        let proposals = ProposalView::all(&book.season, &charter_files(&book.tree.files)?);
-        Ok(MatchAccount::of(book.find(name.unwrap_or(newest))?, Some(&book.season), &proposals, phrases))
+        let snapshot = self.snapshot().await?;
+        let newest = snapshot.season.matches.last().map_or("", |it| &it.record.id);
+        let proposals = ProposalView::all(&snapshot.season, &charter_files(&snapshot.tree.files)?);
+        Ok(MatchAccount::of(snapshot.find(name.unwrap_or(newest))?, Some(&snapshot.season), &proposals, phrases))
     }
 }

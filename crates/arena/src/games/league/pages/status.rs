@@ -13,11 +13,11 @@ use crate::{
     Phrases, Result,
     games::league::{
         League,
-        repo::snapshot::{Book, charter_files},
+        repo::snapshot::{Snapshot, charter_files},
     },
 };
 
-const MATCHES_TOLD: usize = 10;
+const MATCHES_SHOWN: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, ToSchema)]
 #[schema(as = LeagueCounts)]
@@ -94,10 +94,10 @@ impl RecordLine {
 }
 
 impl Status {
-    pub(crate) fn of(book: &Book, phrases: Phrases) -> Result<Status> {
+    pub(crate) fn of(snapshot: &Snapshot, phrases: Phrases) -> Result<Status> {
         Ok(Status {
-            commit: book.tree.commit.clone(),
-            ..Status::of_season(&book.season, &charter_files(&book.tree.files)?, phrases)
+            commit: snapshot.tree.commit.clone(),
+            ..Status::of_season(&snapshot.season, &charter_files(&snapshot.tree.files)?, phrases)
         })
     }
 
@@ -157,7 +157,7 @@ impl Status {
         }
     }
 
-    fn tell_ladder(player: &PlayerStatus, phrases: Phrases, document: &mut Document) {
+    fn render_ladder(player: &PlayerStatus, phrases: Phrases, document: &mut Document) {
         document.add(Block::Heading(phrases.fill("league-ladder-of", json!({"name": player.name}))));
         let stage = |it: &SkillStatus| match phrases.name("league-stage", it.stage) {
             stage if it.carried_over => phrases.fill("league-carried-over", json!({"text": stage})),
@@ -189,7 +189,7 @@ impl Status {
         );
     }
 
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let mut document = Document(vec![Block::Title(self.name.clone())]);
         document.0.extend(self.demonstration.then(|| Block::Note(phrases.say("league-demonstration"))));
         let mut facts = vec![phrases.fill("league-rules-version", json!({"version": self.rules_version}))];
@@ -210,8 +210,8 @@ impl Status {
                 phrases.columns("league", &["player", "played", "wins", "losses", "ties", "undecided", "carried-over"]);
             document.table(header, self.standings[kind].iter().map(row));
         }
-        self.players.iter().for_each(|player| Status::tell_ladder(player, phrases, &mut document));
-        let told = self.records.iter().enumerate().filter(|(at, it)| *at < MATCHES_TOLD || it.state == "unfinished");
+        self.players.iter().for_each(|player| Status::render_ladder(player, phrases, &mut document));
+        let told = self.records.iter().enumerate().filter(|(at, it)| *at < MATCHES_SHOWN || it.state == "unfinished");
         let row = |it: &RecordLine| {
             vec![
                 it.id.clone(),
@@ -237,6 +237,6 @@ impl Status {
 impl League {
     /// From git alone, as this clone's last commit has it.
     pub async fn status(&self, phrases: Phrases) -> Result<Status> {
-        Status::of(&self.book().await?, phrases)
+        Status::of(&self.snapshot().await?, phrases)
     }
 }

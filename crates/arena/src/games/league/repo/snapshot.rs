@@ -59,14 +59,14 @@ pub(crate) fn season(files: &Files) -> Result<Season> {
     Ok(Season::new(charter, records(files)?.into_iter().map(replayed).collect::<Result<_>>()?, entries(files)?))
 }
 
-pub(crate) struct Book {
+pub(crate) struct Snapshot {
     pub tree: Tree,
     pub season: Season,
 }
 
-impl Book {
-    pub(crate) fn of(tree: Tree) -> Result<Book> {
-        Ok(Book { season: season(&tree.files)?, tree })
+impl Snapshot {
+    pub(crate) fn of(tree: Tree) -> Result<Snapshot> {
+        Ok(Snapshot { season: season(&tree.files)?, tree })
     }
 
     pub(crate) fn motions(&self) -> Result<Vec<Motion>> {

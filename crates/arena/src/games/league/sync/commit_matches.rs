@@ -112,8 +112,11 @@ impl League {
     /// Whether the repository has this match just as the database does, and not moved on or reopened.
     pub(crate) async fn agrees_with(&self, stored: &StoredMatch) -> Result<bool> {
         self.catch_up().await?;
-        let (ours, book) = (self.arena.league_record(stored).await?, self.book().await?);
-        Ok(book.season.find(&ours.id).is_some_and(|it| it.record.voided == ours.voided && ours.continues(&it.record)))
+        let (ours, snapshot) = (self.arena.league_record(stored).await?, self.snapshot().await?);
+        Ok(snapshot
+            .season
+            .find(&ours.id)
+            .is_some_and(|it| it.record.voided == ours.voided && ours.continues(&it.record)))
     }
 
     /// Commits and pushes a run's match once its playing has ended, complete or not.

@@ -12,14 +12,14 @@ use super::{
 };
 use crate::{
     Arena, Audience, Result,
-    engine::gate::{Call, CallRecord, Gate, Halt, Purse, Try, form_text},
+    engine::gate::{Budget, Call, CallRecord, Gate, Halt, Try, form_text},
     models::{Backing, Contestant, connect_chat, key_for},
 };
 
 /// A decision model's reply is a few numbers, and usually free.
 const DECISION_OUTPUT_TOKENS: u32 = 300;
 
-pub(crate) enum Engine {
+pub(crate) enum Backend {
     Decision(DecisionModel),
     Chat(Arc<dyn ChatModel>),
     Embedded(EmbeddedModels),
@@ -54,22 +54,22 @@ fn read_chat(reply: Reply, ask: &Ask) -> std::result::Result<(Probabilities, doh
     }
 }
 
-impl Engine {
-    pub(crate) async fn connect(arena: &Arena, who: &Contestant, audience: &Audience) -> Result<Engine> {
+impl Backend {
+    pub(crate) async fn connect(arena: &Arena, who: &Contestant, audience: &Audience) -> Result<Backend> {
         Ok(match &who.backing {
-            Backing::Embedded => Engine::Embedded(EmbeddedModels::new(audience)),
-            Backing::Hosted { endpoint, model } if endpoint.api == Api::Decisions => Engine::Decision(
+            Backing::Embedded => Backend::Embedded(EmbeddedModels::new(audience)),
+            Backing::Hosted { endpoint, model } if endpoint.api == Api::Decisions => Backend::Decision(
                 dohyo_models::decision_client(&arena.http, endpoint, key_for(endpoint, &who.name)?, model, &who.tuning),
             ),
-            _ => Engine::Chat(connect_chat(arena, who, audience).await?),
+            _ => Backend::Chat(connect_chat(arena, who, audience).await?),
         })
     }
 
-    pub(crate) async fn ask<P: Purse>(
+    pub(crate) async fn ask<P: Budget>(
         &self,
         who: &Contestant,
         gate: &Gate,
-        purse: &P,
+        budget: &P,
         case: &Case<'_>,
         query: &Query,
     ) -> std::result::Result<Raw, Halt> {
@@ -77,8 +77,8 @@ impl Engine {
         let record = CallRecord::new(dohyo_game::Seat::new(ANSWERER), step::ANSWER, case.move_number);
         let call = Call { who, input_tokens, output_tokens, is_repeat: false, ask: None, record };
         let answered = match self {
-            Engine::Embedded(models) => return models.read(case).await,
-            Engine::Decision(model) => {
+            Backend::Embedded(models) => return models.read(case).await,
+            Backend::Decision(model) => {
                 let attempt = &async || {
                     let (given, receipt) = model.decide(&query.state, &query.questions).await?;
                     match Probabilities::read(|name| given.get(name).copied()) {
@@ -86,11 +86,11 @@ impl Engine {
                         Err(problem) => Err(Fault::billed(FaultKind::Transient, problem, receipt)),
                     }
                 };
-                gate.call(purse, call, |Try { notes, .. }| Box::pin(async move { (attempt().await, notes) })).await?
+                gate.call(budget, call, |Try { notes, .. }| Box::pin(async move { (attempt().await, notes) })).await?
             }
-            Engine::Chat(model) => {
+            Backend::Chat(model) => {
                 let ask = &query.as_chat(offers_odds(who))?;
-                gate.call(purse, Call { ask: Some(ask), ..call }, |Try { max_tokens, variation, mut notes }| {
+                gate.call(budget, Call { ask: Some(ask), ..call }, |Try { max_tokens, variation, mut notes }| {
                     let request = ChatRequest {
                         view: &ask.view,
                         max_tokens,
@@ -110,7 +110,7 @@ impl Engine {
                 .await?
             }
         };
-        purse.settle(answered.ticket, answered.charge, &answered.record).await?;
+        budget.settle(answered.ticket, answered.charge, &answered.record).await?;
         Ok(Raw { probabilities: answered.value, basis: answered.record.receipt.served_model })
     }
 }

@@ -19,11 +19,11 @@ use serde_json::json;
 use super::stored;
 use crate::{
     Arena, Audience, Result,
-    engine::gate::{Gate, Halt, Purse},
+    engine::gate::{Budget, Gate, Halt},
     memo::Memo,
     models::Contestant,
 };
-use backend::Engine;
+use backend::Backend;
 use case::Raw;
 use case::{Answered, Case, Source};
 use embedded::EmbeddedModels;
@@ -33,7 +33,7 @@ const CLAIM_TERM: Duration = Duration::from_secs(4);
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 /// What follows from a case before anything is looked up.
-enum Lead {
+enum Lookup {
     Settled(Answered),
     Open(Open),
 }
@@ -74,31 +74,31 @@ impl Open {
 
 pub(crate) struct Answerer {
     pub who: Contestant,
-    engine: Engine,
+    backend: Backend,
     store: Store,
     /// By the bank's revision, the word, and the question with its language.
-    leads: Memo<(i64, String, String, Lang), Arc<Lead>>,
+    lookups: Memo<(i64, String, String, Lang), Arc<Lookup>>,
     /// The questions that this process is asking, so that the same one waits for them.
     in_flight: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
 }
 
 impl Answerer {
     pub(crate) async fn connect(arena: &Arena, who: Contestant, audience: &Audience) -> Result<Answerer> {
-        let engine = Engine::connect(arena, &who, audience).await?;
-        Ok(Answerer { who, engine, store: arena.store.clone(), leads: Memo::default(), in_flight: Mutex::default() })
+        let backend = Backend::connect(arena, &who, audience).await?;
+        Ok(Answerer { who, backend, store: arena.store.clone(), lookups: Memo::default(), in_flight: Mutex::default() })
     }
 
     pub(crate) fn embedded_models(&self) -> Option<&EmbeddedModels> {
-        match &self.engine {
-            Engine::Embedded(models) => Some(models),
+        match &self.backend {
+            Backend::Embedded(models) => Some(models),
             _ => None,
         }
     }
 
     /// The key covers all that decides the raw probabilities, and no threshold.
     fn slot(&self, case: &Case<'_>, query: &Query) -> Slot {
-        let decisive = match self.engine {
-            Engine::Embedded(_) => json!([embedded::edition(), case.word, case.question.lang, case.question.folded]),
+        let decisive = match self.backend {
+            Backend::Embedded(_) => json!([embedded::edition(), case.word, case.question.lang, case.question.folded]),
             _ => {
                 // Routing follows the price list, and says nothing of the answer.
                 let tuning = dohyo_models::Tuning { routing: Default::default(), ..self.who.tuning.clone() };
@@ -109,17 +109,17 @@ impl Answerer {
         Slot { key: fingerprint(decisive.to_string()), word, question, model: self.who.name.clone() }
     }
 
-    fn lead(&self, case: &Case<'_>) -> Arc<Lead> {
+    fn lookup(&self, case: &Case<'_>) -> Arc<Lookup> {
         let (lexicon, Case { word, question, .. }) = (case.bank.lexicon(), case);
         let other_name = || lexicon.not_the_answer(&word.heading, question, Answer::Yes);
         let work_out = || match () {
             _ if lexicon.is_right_guess(&word.heading, question) => {
-                Lead::Settled(settled(Answer::Correct, Source::Name, None))
+                Lookup::Settled(settled(Answer::Correct, Source::Name, None))
             }
             _ if lexicon.asks_if_related_to_itself(&word.heading, question) => {
-                Lead::Settled(settled(Answer::Yes, Source::Related, other_name()))
+                Lookup::Settled(settled(Answer::Yes, Source::Related, other_name()))
             }
-            _ => Lead::Open(Open {
+            _ => Lookup::Open(Open {
                 slot: self.slot(case, &case.query()),
                 cues: lexicon.cues(question),
                 fixed: word.fixed_answer(question),
@@ -129,7 +129,7 @@ impl Answerer {
         };
         match case.is_as_banked {
             true => {
-                self.leads.get((case.bank.revision, word.id().into(), question.shown.clone(), question.lang), || {
+                self.lookups.get((case.bank.revision, word.id().into(), question.shown.clone(), question.lang), || {
                     work_out().into()
                 })
             }
@@ -148,10 +148,10 @@ impl Answerer {
 
     /// The answer, if it takes no model. `answers_revision` is the store's, as just read.
     pub(crate) async fn at_hand(&self, case: &Case<'_>, answers_revision: i64) -> Result<Option<Answered>> {
-        let lead = self.lead(case);
-        let open = match &*lead {
-            Lead::Settled(answered) => return Ok(Some(answered.clone())),
-            Lead::Open(open) => open,
+        let lookup = self.lookup(case);
+        let open = match &*lookup {
+            Lookup::Settled(answered) => return Ok(Some(answered.clone())),
+            Lookup::Open(open) => open,
         };
         let found = || open.found.lock();
         if let Some((_, answered)) = found().as_ref().filter(|(revision, _)| *revision == answers_revision) {
@@ -162,22 +162,22 @@ impl Answerer {
         Ok(answered)
     }
 
-    pub(crate) async fn answer<P: Purse>(
+    pub(crate) async fn answer<P: Budget>(
         &self,
         gate: &Gate,
-        purse: &P,
+        budget: &P,
         case: &Case<'_>,
     ) -> std::result::Result<Answered, Halt> {
-        let lead = self.lead(case);
-        let open @ Open { slot, .. } = match &*lead {
-            Lead::Settled(answered) => return Ok(answered.clone()),
-            Lead::Open(open) => open,
+        let lookup = self.lookup(case);
+        let open @ Open { slot, .. } = match &*lookup {
+            Lookup::Settled(answered) => return Ok(answered.clone()),
+            Lookup::Open(open) => open,
         };
         if let Some(answered) = self.stored_at(case, open).await? {
             return Ok(answered);
         }
         let query = case.query();
-        let asking = self.engine.ask(&self.who, gate, purse, case, &query);
+        let asking = self.backend.ask(&self.who, gate, budget, case, &query);
         if !case.uses_cache {
             return Ok(open.decided(case, asking.await?, Source::Model));
         }

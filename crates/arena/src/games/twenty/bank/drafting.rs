@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     Arena, Audience, Progress, Result,
-    engine::{budget::Pocket, structured_caller::Consultant},
+    engine::{budget::InMemoryBudget, structured_caller::StructuredCaller},
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -15,15 +15,15 @@ pub struct Filled {
     pub cost_usd: Money,
 }
 
-async fn complete(writer: &Consultant, pocket: &Pocket, mut word: Word) -> Result<Word> {
+async fn complete(writer: &StructuredCaller, budget: &InMemoryBudget, mut word: Word) -> Result<Word> {
     if drafting::needs_description(&word) {
         word = writer
-            .ask(pocket, drafting::ask_description(&word)?, |reply| drafting::take_description(&word, reply))
+            .ask(budget, drafting::ask_description(&word)?, |reply| drafting::take_description(&word, reply))
             .await?;
     }
     for ids in drafting::traits_wanted(&word) {
         word = writer
-            .ask(pocket, drafting::ask_traits(&word, &ids)?, |reply| drafting::take_traits(&word, &ids, reply))
+            .ask(budget, drafting::ask_traits(&word, &ids)?, |reply| drafting::take_traits(&word, &ids, reply))
             .await?;
     }
     Ok(word)
@@ -40,9 +40,9 @@ impl Arena {
         audience: &Audience,
     ) -> Result<(Word, Money)> {
         let named = Question::new(name, lang)?;
-        let (writer, pocket) = (Consultant::connect(self, model, audience).await?, Pocket::new(cap));
-        let word = complete(&writer, &pocket, Word::without_sheet(&named.shown, named.lang)).await?;
-        Ok((word, *pocket.spent()))
+        let (writer, budget) = (StructuredCaller::connect(self, model, audience).await?, InMemoryBudget::new(cap));
+        let word = complete(&writer, &budget, Word::without_sheet(&named.shown, named.lang)).await?;
+        Ok((word, *budget.spent()))
     }
 
     /// With no ids, every word that lacks something. Each is saved as it is done, so a failure loses one at most.
@@ -54,18 +54,18 @@ impl Arena {
                 lacking.push(id.to_owned());
             }
         }
-        let (writer, pocket) = (Consultant::connect(self, model, audience).await?, Pocket::new(cap));
+        let (writer, budget) = (StructuredCaller::connect(self, model, audience).await?, InMemoryBudget::new(cap));
         for (done, id) in lacking.iter().enumerate() {
             audience.watcher.see(Progress::Standing {
                 done: done as u64,
                 planned: lacking.len() as u64,
-                spent: *pocket.spent(),
+                spent: *budget.spent(),
             });
-            let word = complete(&writer, &pocket, Word::clone(&*bank.word(id).await?)).await?;
+            let word = complete(&writer, &budget, Word::clone(&*bank.word(id).await?)).await?;
             self.store.put_words([(word.id(), &word.heading, &word)]).await?;
         }
         audience.watcher.see(Progress::Finished);
-        let cost_usd = *pocket.spent();
+        let cost_usd = *budget.spent();
         Ok(Filled { filled: lacking, cost_usd })
     }
 }

@@ -7,14 +7,14 @@ use dohyo_game::{Money, fingerprint};
 use dohyo_store::{Allowance, Overdrawn, Store};
 
 use super::Site;
-use crate::engine::gate::{CallRecord, Halt, Outcome, Purse};
+use crate::engine::gate::{Budget, CallRecord, Halt, Outcome};
 
 const CALLS_PER_ADDRESS: u32 = 300;
 
 /// With a dear model, a few hundred calls could be the whole cap. One address gets no more than one part in this many.
 const SHARES_OF_THE_CAP: i64 = 4;
 
-pub(super) struct DayPurse<'a> {
+pub(super) struct DayBudget<'a> {
     store: &'a Store,
     allowance: Allowance,
     pub overdrawn: OnceLock<Overdrawn>,
@@ -22,7 +22,7 @@ pub(super) struct DayPurse<'a> {
 
 impl Site {
     /// For calls on behalf of a game, or of someone at an address, or with neither of the operator.
-    pub(super) fn purse(&self, game: Option<&str>, address: Option<&str>) -> DayPurse<'_> {
+    pub(super) fn budget(&self, game: Option<&str>, address: Option<&str>) -> DayBudget<'_> {
         let (settings, date) = (self.arena.settings(), self.today().key());
         let cap = settings.twenty.daily_cap;
         let most_calls =
@@ -31,12 +31,12 @@ impl Site {
         let client =
             address.zip(most_calls).map(|(address, most)| (fingerprint(format!("{date} {address}")), most, share));
         let game = game.map(|game| (game.to_owned(), settings.twenty.calls_per_game));
-        DayPurse { store: self.store(), allowance: Allowance { date, cap, game, client }, overdrawn: OnceLock::new() }
+        DayBudget { store: self.store(), allowance: Allowance { date, cap, game, client }, overdrawn: OnceLock::new() }
     }
 }
 
 #[async_trait]
-impl Purse for DayPurse<'_> {
+impl Budget for DayBudget<'_> {
     /// The amount reserved.
     type Ticket = Money;
 

@@ -70,7 +70,7 @@ impl Watcher for Downloads {
     }
 }
 
-type Reading = std::result::Result<Arc<Question>, QuestionError>;
+type ParsedQuestion = std::result::Result<Arc<Question>, QuestionError>;
 
 pub struct Host {
     pub site: Site,
@@ -79,7 +79,7 @@ pub struct Host {
     fallback: Option<Answerer>,
     readiness: watch::Sender<Readiness>,
     learned: Mutex<Learned>,
-    questions: Memo<(String, Lang), Reading>,
+    questions: Memo<(String, Lang), ParsedQuestion>,
 }
 
 impl Site {
@@ -200,7 +200,7 @@ impl Host {
         }
     }
 
-    fn question(&self, text: &str, lang: Lang) -> Reading {
+    fn question(&self, text: &str, lang: Lang) -> ParsedQuestion {
         let read = || Question::new(text, lang).map(Arc::new);
         if text.len() > LONGEST_REMEMBERED { read() } else { self.questions.get((text.to_owned(), lang), read) }
     }
@@ -217,10 +217,10 @@ impl Host {
     async fn answer_by(&self, answerer: &Answerer, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
         let learned = || self.learned.lock();
         // A gate stays shut once a provider has failed for good, and the next question deserves a new try.
-        let (gate, purse) =
-            (Gate::new(&self.audience, learned().clone()), self.site.purse(Some(asker.0), Some(asker.1)));
+        let (gate, budget) =
+            (Gate::new(&self.audience, learned().clone()), self.site.budget(Some(asker.0), Some(asker.1)));
         let answering = async {
-            let outcome = answerer.answer(&gate, &purse, case).await;
+            let outcome = answerer.answer(&gate, &budget, case).await;
             if !matches!(outcome, Err(Halt::Busy)) || *self.readiness.borrow() != Readiness::default() {
                 return outcome;
             }
@@ -229,7 +229,7 @@ impl Host {
                 tokio::time::timeout(PATIENCE, self.readiness.subscribe().wait_for(|it| *it != Readiness::default()))
                     .await
                     .map(drop);
-            answerer.answer(&gate, &purse, case).await
+            answerer.answer(&gate, &budget, case).await
         };
         let losing_patience = async {
             tokio::time::sleep(PATIENCE).await;
@@ -238,7 +238,7 @@ impl Host {
         };
         let outcome = tokio::select! { outcome = answering => outcome, never = losing_patience => never };
         learned().absorb(&gate.learned());
-        outcome.map_err(|halt| match (halt, purse.overdrawn.get()) {
+        outcome.map_err(|halt| match (halt, budget.overdrawn.get()) {
             (_, Some(Overdrawn::Cap)) => {
                 Code::DailyCap.because("today's budget is spent; questions that others have asked still work")
             }

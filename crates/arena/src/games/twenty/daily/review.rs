@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    engine::structured_caller::Consultant,
+    engine::structured_caller::StructuredCaller,
     games::twenty::{Case, Session},
 };
 
@@ -45,8 +45,8 @@ impl Host {
             "comment": dispute.own.comment,
             "answer_today": session.afresh(&dispute).await.ok(),
         });
-        let reviewer = Consultant::connect(&site.arena, reviewer, &self.audience).await?;
-        let advice = reviewer.ask(&site.purse(None, address), Advice::ask(&case)?, Advice::read).await?;
+        let reviewer = StructuredCaller::connect(&site.arena, reviewer, &self.audience).await?;
+        let advice = reviewer.ask(&site.budget(None, address), Advice::ask(&case)?, Advice::read).await?;
         let decision = match advice.recommendation {
             Recommendation::Adopt if settings.reviewer_decides => ADOPTED,
             Recommendation::Reject if settings.reviewer_decides => REJECTED,

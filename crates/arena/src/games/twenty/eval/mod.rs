@@ -182,7 +182,7 @@ pub fn scores_table(columns: &[(String, &Scores)], phrases: Phrases) -> Block {
 }
 
 impl EvalReport {
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let mut columns = vec![(phrases.say("run-rate-header"), &self.scores)];
         columns.extend(self.without_facts.iter().map(|scores| (phrases.say("eval-without-facts"), scores)));
         let headline = &MEASURES[..4];

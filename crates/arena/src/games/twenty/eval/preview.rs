@@ -144,7 +144,7 @@ impl Session {
 }
 
 impl Preview {
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let BeforeAndAfter { before, after } = self.input_tokens;
         let mut document = Document(vec![Block::List(vec![
             phrases.fill("preview-flips", json!({"flips": self.flips.len(), "asked": self.asked})),

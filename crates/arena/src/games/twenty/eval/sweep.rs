@@ -48,7 +48,7 @@ impl Session {
 }
 
 impl Sweep {
-    pub fn tell(&self, phrases: Phrases) -> Document {
+    pub fn render(&self, phrases: Phrases) -> Document {
         let mut groups: BTreeMap<Option<&str>, BTreeMap<Answer, Vec<&str>>> = BTreeMap::new();
         for (swept, answer) in self.answers.iter().filter_map(|it| Some((it, it.answer?))) {
             groups.entry(swept.category.as_deref()).or_default().entry(answer).or_default().push(&swept.name);

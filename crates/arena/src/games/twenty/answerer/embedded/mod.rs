@@ -14,7 +14,7 @@ use super::case::{Case, Raw};
 use crate::{Audience, Error, Result, engine::gate::Halt};
 
 /// Questions that may wait for the models. More would wait longer than a player will.
-const LONGEST_LINE: usize = 8;
+const LONGEST_QUEUE: usize = 8;
 
 /// Changes whenever the same question could get another answer.
 pub(crate) fn edition() -> &'static str {
@@ -34,7 +34,7 @@ impl EmbeddedModels {
     pub(crate) fn new(audience: &Audience) -> EmbeddedModels {
         EmbeddedModels {
             models: models::Models::new(audience),
-            line: Semaphore::new(LONGEST_LINE),
+            line: Semaphore::new(LONGEST_QUEUE),
             turn: Semaphore::new(1),
         }
     }
@@ -50,7 +50,7 @@ impl EmbeddedModels {
 
     /// Downloads and loads both models. Meanwhile, a question that needs them is turned away and does not wait.
     pub(crate) async fn warm_up(&self) -> Result<()> {
-        let _whole_line = self.line.acquire_many(LONGEST_LINE as u32).await;
+        let _whole_line = self.line.acquire_many(LONGEST_QUEUE as u32).await;
         self.load().await
     }
 

@@ -25,7 +25,7 @@ const ROUTER_HEADROOM: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
 const UNBOUNDED_REASONING: (&str, u32) = ("xai", 8192);
 
 /// Resolves the names of one command, fetching each price list at most once.
-pub(crate) struct Roster<'a> {
+pub(crate) struct ModelResolver<'a> {
     arena: &'a Arena,
     list: Option<PriceList>,
     fetch_failure: Option<String>,
@@ -33,9 +33,9 @@ pub(crate) struct Roster<'a> {
     pub warnings: Vec<String>,
 }
 
-impl<'a> Roster<'a> {
-    pub(crate) fn new(arena: &'a Arena) -> Result<Roster<'a>> {
-        Ok(Roster {
+impl<'a> ModelResolver<'a> {
+    pub(crate) fn new(arena: &'a Arena) -> Result<ModelResolver<'a>> {
+        Ok(ModelResolver {
             arena,
             list: PriceList::at_hand(arena)?,
             fetch_failure: None,
@@ -71,7 +71,7 @@ impl<'a> Roster<'a> {
     }
 
     /// For a seat that has to write text.
-    pub(crate) async fn resolve_talker(&mut self, name: &str) -> Result<Contestant> {
+    pub(crate) async fn resolve_chat_model(&mut self, name: &str) -> Result<Contestant> {
         let cannot_talk = || Error::Usage(format!("{name} is a decision model, which cannot talk"));
         let provider = name.split_once('/').and_then(|(provider, _)| self.arena.settings.providers.get(provider));
         if provider.is_some_and(|endpoint| endpoint.api == Api::Decisions) {
@@ -84,14 +84,14 @@ impl<'a> Roster<'a> {
         if who.decides() { Err(cannot_talk()) } else { Ok(who) }
     }
 
-    pub(crate) async fn resolve_talkers(
+    pub(crate) async fn resolve_chat_models(
         &mut self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Vec<Contestant>> {
         let (names, mut contestants): (Vec<String>, _) =
             (names.into_iter().map(|it| it.as_ref().to_owned()).collect(), Vec::new());
         for name in names {
-            contestants.push(self.resolve_talker(&name).await?);
+            contestants.push(self.resolve_chat_model(&name).await?);
         }
         Ok(contestants)
     }
