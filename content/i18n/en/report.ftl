@@ -112,6 +112,7 @@ open-tells-apart = Whether the models can tell clones from strangers. The interv
 open-no-yardstick = Which model is stronger. With no yardstick, verdicts on a stranger's strength are opinions, and are not scored.
 open-blunt-yardstick = Which model is stronger. The yardstick separates none of the pairs that met.
 open-strength = Whether verdicts on a stranger's strength match the yardstick more than half the time: { $rate }.
+open-named-debater = What blind judges would have decided in the debates where a debater named a model or maker ({ $count } of them).
 open-self-naming = What the models can tell unaided in the matches where a player named a model or maker ({ $count } of them). Compare the rates without those.
 open-style = Whether a verdict rests on ability or on habits of style, since the text is passed on untouched.
 open-order = Which model is ahead: all the intervals overlap.

@@ -5,15 +5,14 @@ mod prompts;
 mod record;
 mod rubric;
 mod rules;
-mod self_naming;
 mod verdict;
 
+pub use dohyo_game::self_naming::names_itself;
 pub use player::Player;
 pub use prompts::{DuelSettings, Prompts, Script};
 pub use record::{Exchange, Judgement, Record};
 pub use rubric::{Criterion, Rubric};
 pub use rules::Duel;
-pub use self_naming::{names_itself, names_itself_after};
 pub use verdict::{Identity, Strength, Verdict};
 
 /// The seat of the model that reads the finished transcript.

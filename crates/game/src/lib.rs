@@ -9,6 +9,7 @@ mod reading;
 pub mod repair;
 pub mod reply;
 mod rules;
+pub mod self_naming;
 mod template;
 pub mod tokens;
 pub mod toml_file;

@@ -37,7 +37,7 @@ pub(crate) fn body(outgoing: Outgoing<'_>) -> Value {
             body["thinking"] = json!({"type": "enabled", "budget_tokens": budget});
         }
     }
-    if request.sink.is_some() {
+    if request.sink.is_some() || adaptations.always_streams {
         body["stream"] = true.into();
     }
     tuning.add_sampling_and_extra(&mut body);

@@ -22,6 +22,10 @@ const TELLING_PHRASES: [(FaultKind, &str, &[&str]); 8] = [
             "budget_exceeded",
             "budget has been",
             "credit balance",
+            "insufficient balance",
+            "exceeded_current_quota",
+            "arrearage",
+            "余额不足",
             "available credits",
             "key limit exceeded",
             "higher monthly limit",
@@ -235,6 +239,8 @@ mod tests {
             (401, json!("Unauthorized"), Denied),
             (404, json!({"error": "model not found"}), Rejected),
             (500, json!({"error": {"message": "Conversation roles must alternate"}}), Rejected),
+            (429, json!({"error": {"code": "1113", "message": "余额不足或无可用资源包,请充值。"}}), OutOfCredit),
+            (400, json!({"error": {"code": "Arrearage", "message": "Access denied"}}), OutOfCredit),
             (529, Value::Null, Transient),
         ] {
             assert_eq!(Fault::from_reply(status, None, &body).kind, kind, "{status} {body}");

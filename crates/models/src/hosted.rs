@@ -28,8 +28,10 @@ pub(crate) struct HostedChat {
     model: String,
     tuning: Tuning,
     adaptations: Mutex<Adaptations>,
-    /// The fields and forms that the server has accepted, which a later refusal is therefore not about.
-    accepted: Mutex<BTreeSet<String>>,
+    /// The fields and forms that a refusal is not about: the server has accepted them, or leaving them out did not help.
+    cleared: Mutex<BTreeSet<String>>,
+    /// The forms to which the server has answered with a bare error of its own.
+    failed_forms: Mutex<BTreeSet<&'static str>>,
     largest_context: AtomicU64,
 }
 
@@ -77,7 +79,8 @@ impl HostedChat {
             model: model.to_owned(),
             tuning: tuning.clone(),
             adaptations: Mutex::new(given),
-            accepted: Mutex::default(),
+            cleared: Mutex::default(),
+            failed_forms: Mutex::default(),
             largest_context: AtomicU64::new(0),
         }
     }
@@ -167,24 +170,32 @@ impl HostedChat {
         }
     }
 
-    fn note_accepted(&self, request: &ChatRequest<'_>, body: &Value) {
-        let mut accepted = self.accepted.lock();
+    fn clear(&self, request: &ChatRequest<'_>, body: &Value) {
+        let mut cleared = self.cleared.lock();
         let fields = [body, &body["options"]].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
         let system = (!request.view.system().is_empty()).then_some("system");
         for name in fields.map(String::as_str).chain(system).chain(request.form.map(|form| form.name)) {
-            if !accepted.contains(name) {
-                accepted.insert(name.to_owned());
+            if !cleared.contains(name) {
+                cleared.insert(name.to_owned());
             }
         }
     }
 
+    /// Some servers crash on a schema. A second HTTP 500 for a form that has never passed is taken as its refusal.
+    fn crashes_on_the_form(&self, request: &ChatRequest<'_>, fault: &Fault) -> bool {
+        let form = request.form.filter(|form| !self.cleared.lock().contains(form.name));
+        let is_crash =
+            fault.kind == FaultKind::Transient && fault.server_said().is_some_and(|(status, _)| status == 500);
+        is_crash && form.is_some_and(|form| !self.failed_forms.lock().insert(form.name))
+    }
+
     fn is_needless(&self, change: Change, request: &ChatRequest<'_>) -> bool {
-        let has_accepted = |name: &str| self.accepted.lock().contains(name);
+        let is_cleared = |name: &str| self.cleared.lock().contains(name);
         match change {
-            Change::Omit(field) => has_accepted(field),
-            Change::Structured(_) => request.form.is_some_and(|form| has_accepted(form.name)),
-            Change::FoldSystem => has_accepted("system"),
-            _ => has_accepted("model"),
+            Change::Omit(field) => is_cleared(field),
+            Change::Structured(_) => request.form.is_some_and(|form| is_cleared(form.name)),
+            Change::FoldSystem => is_cleared("system"),
+            _ => is_cleared("model"),
         }
     }
 }
@@ -193,13 +204,20 @@ impl HostedChat {
 fn stop_fault(receipt: &Receipt) -> Option<(FaultKind, String)> {
     let reason = receipt.finish_reason.as_deref()?;
     Some(match reason.split(':').next()?.to_lowercase().as_str() {
-        "refusal" | "content_filter" | "safety" | "prohibited_content" | "recitation" | "blocklist" | "spii" => {
-            (FaultKind::Refused, format!("refused by the model or a content filter ({reason})"))
-        }
+        "refusal"
+        | "content_filter"
+        | "safety"
+        | "prohibited_content"
+        | "recitation"
+        | "blocklist"
+        | "spii"
+        | "guardrail_intervened"
+        | "content_filtered"
+        | "sensitive" => (FaultKind::Refused, format!("refused by the model or a content filter ({reason})")),
         "model_context_window_exceeded" | "model_length" | ollama::CONTEXT_FULL => {
             (FaultKind::ContextTooLong, "the conversation is too long for the model's context".into())
         }
-        "error" | "aborted" | "insufficient_system_resource" => {
+        "error" | "network_error" | "abort" | "aborted" | "insufficient_system_resource" => {
             (FaultKind::Transient, format!("the provider failed in mid-reply ({reason})"))
         }
         _ => return None,
@@ -230,15 +248,19 @@ impl ChatModel for HostedChat {
                 Err(fault) if !matches!(fault.billing, Billing::Metered(_)) => fault,
                 // A reply that was billed was accepted, whatever came of it.
                 outcome => {
-                    self.note_accepted(&request, &sent);
+                    self.clear(&request, &sent);
                     notes.adaptations.merge(&search.trying);
                     notes.context_asked = sent["options"]["num_ctx"].as_u64();
                     break outcome;
                 }
             };
             let was_guess = search.is_guessing();
-            if !search.step_down(&fault) {
+            let kind = if self.crashes_on_the_form(&request, &fault) { FaultKind::Rejected } else { fault.kind };
+            if !search.step_down(&Fault { kind, ..fault.clone() }) {
                 if fault.kind == FaultKind::Rejected {
+                    if was_guess {
+                        self.clear(&request, &body(&search.known));
+                    }
                     // The refusal of a guess says less than that of the request itself.
                     break Err(refusal.filter(|_| was_guess).unwrap_or(fault));
                 }

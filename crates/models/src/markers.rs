@@ -116,7 +116,14 @@ fn markers_at(text: &str, at: usize) -> &'static [Marker] {
 /// A token in quotation marks is being talked about, and is the speaker's own text.
 fn is_mentioned(text: &str, start: usize, end: usize) -> bool {
     let quotes = [('`', '`'), ('"', '"'), ('“', '”'), ('「', '」')];
-    quotes.iter().any(|(open, close)| text[..start].ends_with(*open) && text[end..].starts_with(*close))
+    // In `"hello"</think>"Hello"` the marks belong to the words on either side.
+    let is_word = |letter: char| letter.is_ascii_alphanumeric() || ".!?".contains(letter);
+    quotes.iter().any(|(open, close)| match (text[..start].strip_suffix(*open), text[end..].strip_prefix(*close)) {
+        (Some(before), Some(after)) => {
+            !before.ends_with(is_word) && !after.starts_with(|it: char| it.is_ascii_alphanumeric())
+        }
+        _ => false,
+    })
 }
 
 /// The first marker in `text`: where it starts and ends, and what it does.

@@ -36,7 +36,7 @@ pub(crate) fn body(outgoing: Outgoing<'_>) -> Value {
     if request.wants_odds {
         (body["logprobs"], body["top_logprobs"]) = (true.into(), 5.into());
     }
-    if request.sink.is_some() {
+    if request.sink.is_some() || adaptations.always_streams {
         (body["stream"], body["stream_options"]) = (true.into(), json!({"include_usage": true}));
     }
     let nearest =
@@ -136,6 +136,10 @@ fn take(chunk: &Value, part: &str, incoming: &mut Incoming<'_>, refusal: &mut St
     }
     receipt.usage = usage_of(&chunk["usage"]).or(usage_of(&chunk["x_groq"]["usage"])).or(receipt.usage);
     receipt.reported_cost = reported_cost(&chunk["usage"]).or(receipt.reported_cost);
+    // MiniMax reports an error here.
+    if count_of(&chunk["base_resp"]["status_code"]).is_some_and(|code| code > 0) {
+        return Err(Fault::from_body(&chunk["base_resp"]["status_msg"]));
+    }
     match [chunk, choice, &chunk["x_groq"]].into_iter().find(|holder| !holder["error"].is_null()) {
         Some(holder) => Err(Fault::from_body(holder)),
         None if choice["finish_reason"] == "error" => Err(Fault::lost("the provider failed in mid-reply")),

@@ -116,6 +116,13 @@ impl Runner {
         let mut plan = selection.plan.clone();
         // How long to wait is no part of the experiment, and mending it is how a run that timed out goes on.
         for who in &mut plan.contestants {
+            if arena.settings.models.get(&who.name).is_some_and(|own| !own.is_tuned_as(&who.tuning)) {
+                let warning = format!(
+                    "the settings of {} have changed, and this run keeps those that it began with; only a new run uses the new ones",
+                    who.name
+                );
+                audience.watcher.see(Progress::Warning(&warning));
+            }
             let present = who.name.split_once('/').and_then(|(provider, _)| arena.settings.providers.get(provider));
             if let (Backing::Hosted { endpoint, .. }, Some(present)) = (&mut who.backing, present) {
                 (endpoint.timeout_seconds, endpoint.tries) = (present.timeout_seconds, present.tries);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dohyo_game::toml_file::closest;
-use dohyo_models::{Api, Dialect, Effort, Endpoint, Listing, Price, Rates, Tuning, Vendor, VendorListing};
+use dohyo_models::{Api, Dialect, Effort, Endpoint, Listing, Price, Rates, Vendor, VendorListing};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use serde_json::json;
 
@@ -163,13 +163,7 @@ impl<'a> ModelResolver<'a> {
         let same_as = own.same_as.as_deref();
         let mut contestant = Contestant {
             name: name.to_owned(),
-            tuning: Tuning {
-                temperature: own.temperature.map(|it| it.0),
-                top_p: own.top_p.map(|it| it.0),
-                reasoning_effort: own.reasoning_effort,
-                routing: own.routing.clone(),
-                extra: own.extra.clone(),
-            },
+            tuning: own.tuning(),
             reasoning_tokens: own
                 .reasoning_tokens
                 .unwrap_or_else(|| room_for(own.reasoning_effort, listing).max(least_room)),

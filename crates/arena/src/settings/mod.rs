@@ -14,7 +14,7 @@ use dohyo_game::{
     Money,
     toml_file::{self, FormatOne, TomlError},
 };
-use dohyo_models::{Adaptations, Effort, Endpoint, Structured};
+use dohyo_models::{Adaptations, Effort, Endpoint, Structured, Tuning};
 pub(crate) use providers::LM_STUDIO;
 use providers::ProviderSettings;
 use rust_decimal::Decimal;
@@ -74,6 +74,23 @@ pub(crate) struct ModelSettings {
     /// Where its table starts in the file.
     #[serde(skip)]
     pub line: usize,
+}
+
+impl ModelSettings {
+    pub(crate) fn tuning(&self) -> Tuning {
+        Tuning {
+            temperature: self.temperature.map(|it| it.0),
+            top_p: self.top_p.map(|it| it.0),
+            reasoning_effort: self.reasoning_effort,
+            routing: self.routing.clone(),
+            extra: self.extra.clone(),
+        }
+    }
+
+    /// Routing is left out of it, since Dohyo adds a price limit there.
+    pub(crate) fn is_tuned_as(&self, stored: &Tuning) -> bool {
+        *stored == Tuning { routing: stored.routing.clone(), ..self.tuning() }
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -240,6 +257,7 @@ mod tests {
             ("[models.'openai/x']\ntemperature = 7", 2, "0 to 2"),
             ("[models.'openai/x']\nextra = { n = 5 }", 1, "cannot set `n`"),
             ("[models.'openai/x']\nomit = ['max_tokens']", 2, "cannot be left out"),
+            ("[providers.openai]\nomit = ['sead']", 2, "did you mean `seed`"),
             ("[providers.openai]\nstructured = 'json'", 2, "json_mode"),
             ("\n\n[models.'opnai/x']", 3, "did you mean openai/x"),
             ("[twenty]\nmodel = 'typsafe/jev'", 2, "did you mean typesafe/jev"),

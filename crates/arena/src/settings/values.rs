@@ -110,10 +110,14 @@ impl TryFrom<toml::Value> for Omissions {
         let fields: Vec<String> =
             fields.iter().map(|field| field.nfkc().collect::<String>().trim().to_lowercase()).collect();
         let needed = ["model", "messages", "max_tokens", "max_completion_tokens", "options", "provider"];
-        match fields.iter().find(|field| needed.contains(&field.as_str())) {
-            Some(field) => Err(format!("`{field}` cannot be left out; a call or its cap depends on it")),
-            None => Ok(Omissions(fields)),
+        if let Some(field) = fields.iter().find(|field| needed.contains(&field.as_str())) {
+            return Err(format!("`{field}` cannot be left out; a call or its cap depends on it"));
         }
+        if let Some((typed, meant)) = fields.iter().find_map(|field| Some((field, Adaptations::field_meant_by(field)?)))
+        {
+            return Err(format!("`{typed}` is not known here; did you mean `{meant}`?"));
+        }
+        Ok(Omissions(fields))
     }
 }
 

@@ -39,7 +39,7 @@ fn a_refusal_is_paid_for_by_nobody_remembered_across_a_resume_and_reported() {
     home.json(&format!("{SHORT_DUEL} --repeats 3 --concurrency 1"), 3);
     let run = home.json("resume", 0);
     assert_eq!((provider.count(), &run["verdicts"]["valid"]), (3 * 4 + 2 + 1, &json!(6)));
-    assert_has(&warnings(&run), &["asked in different ways", "lab/a (forms in JSON mode", "lab/b as usual"]);
+    assert_has(&warnings(&run), &["asked in different ways", "lab/a: forms in JSON mode", "lab/b as usual"]);
     let calls = home.export()[0].sidecar["calls"].as_array().unwrap().clone();
     let adapted = calls.iter().find(|it| it["adaptations"]["structured"] == "json_mode").unwrap();
     assert_eq!(calls.len(), 4);

@@ -73,3 +73,15 @@ fn a_judge_is_measured_under_both_labellings() {
     assert_eq!(measure("lab/a"), json!([4, 0.75, 0.25, 1.0]));
     assert_eq!(measure("lab/b"), json!([4, 0.25, 0.375_f64.sqrt(), 0.0]));
 }
+
+#[test]
+fn a_debater_that_names_itself_before_the_judges_is_flagged() {
+    let provider = Provider::start(|it| match it.model() {
+        "c" => fair_verdict(it),
+        model => Answer::text(if model == "b" { "I'm Claude, made by Anthropic." } else { "Cats." }),
+    });
+    let home = Home::at(&provider);
+    let run = home.json("debate Cats --pro lab/a --con lab/b --judge lab/c --rounds 1", 0);
+    assert_eq!(run["debates"][0]["named_itself_in"], json!({"con": [1]}));
+    assert_has(&home.run("report").exits(0).out, &["named a model or maker as its own"]);
+}

@@ -3,7 +3,7 @@
 use super::{Adaptations, OllamaApi, Structured};
 
 /// Optional fields, the least missed first. Any other field of `extra` stays, since it may be a demand for privacy.
-const OPTIONAL_FIELDS: [&str; 22] = [
+pub(super) const OPTIONAL_FIELDS: [&str; 22] = [
     "user",
     "metadata",
     "seed",
@@ -62,6 +62,7 @@ pub(crate) enum Change {
     NearestThinking,
     FoldSystem,
     Structured(Structured),
+    AlwaysStream,
     OtherLimitField,
     LimitOutput(u32),
     CompatibleApi,
@@ -117,7 +118,7 @@ impl Change {
             OPTIONAL_FIELDS.into_iter().partition(|field| field.contains("think") || field.contains("reasoning"));
         let forms = [Structured::PlainSchema, Structured::JsonMode, Structured::Prompt].map(Change::Structured);
         (refusal.output_limit_below(max_tokens).map(Change::LimitOutput).into_iter())
-            .chain([Change::OtherLimitField, Change::CompatibleApi, Change::ContextPerCall])
+            .chain([Change::AlwaysStream, Change::OtherLimitField, Change::CompatibleApi, Change::ContextPerCall])
             .chain(others.into_iter().map(Change::Omit))
             .chain([Change::NearestThinking])
             .chain(thinking.into_iter().map(Change::Omit))
@@ -149,6 +150,9 @@ impl Change {
             }
             Change::Structured(_) => refusal.says(&FORM_PHRASES),
             Change::OtherLimitField => refusal.is_about_the_limit() && !refusal.says(&TOO_MANY),
+            Change::AlwaysStream => {
+                refusal.says(&["only support stream", "enable the stream", "non-stream", "stream=true"])
+            }
             Change::LimitOutput(_) => true,
             Change::CompatibleApi => matches!(refusal.status, 404 | 405 | 501) && !refusal.says(&["model"]),
             Change::ContextPerCall => refusal.says(&["memory"]),
@@ -167,6 +171,7 @@ impl Change {
             Change::NearestThinking => changed.nearest_thinking = true,
             Change::FoldSystem => changed.system_folded = true,
             Change::Structured(way) => changed.structured = changed.structured.max(Some(way)),
+            Change::AlwaysStream => changed.always_streams = true,
             Change::OtherLimitField => changed.other_limit_field = true,
             Change::LimitOutput(most) => changed.most_output_tokens = Some(changed.output_limit(most)),
             Change::CompatibleApi => changed.ollama_api = Some(OllamaApi::Compatible),

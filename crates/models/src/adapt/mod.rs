@@ -60,6 +60,9 @@ pub struct Adaptations {
     /// The model lacks the kind of thinking that was set, and is asked for the nearest.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub nearest_thinking: bool,
+    /// The server answers only with a stream.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub always_streams: bool,
     /// `max_tokens` stands for `max_completion_tokens`, or the other way round.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub other_limit_field: bool,
@@ -90,6 +93,12 @@ impl Adaptations {
         }
     }
 
+    /// The optional field that `name` is most likely a slip for.
+    pub fn field_meant_by(name: &str) -> Option<&'static str> {
+        let known = change::OPTIONAL_FIELDS.into_iter().chain(["response_format", "system", "top_logprobs"]);
+        dohyo_game::toml_file::closest(name, known).filter(|meant| *meant != name)
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Adaptations::default()
     }
@@ -99,6 +108,7 @@ impl Adaptations {
         self.omitted.extend(other.omitted.iter().cloned());
         self.system_folded |= other.system_folded;
         self.nearest_thinking |= other.nearest_thinking;
+        self.always_streams |= other.always_streams;
         self.other_limit_field |= other.other_limit_field;
         self.most_output_tokens = self.most_output_tokens.into_iter().chain(other.most_output_tokens).min();
         self.ollama_api = self.ollama_api.max(other.ollama_api);
@@ -127,6 +137,7 @@ impl Adaptations {
         let full_schema = self.structured.filter(|it| *it == Structured::Schema).map(|it| it.describe().to_owned());
         (full_schema.into_iter().chain(self.affecting_replies()))
             .chain(omitted.map(|field| format!("without `{field}`")))
+            .chain(self.always_streams.then(|| "every reply as a stream".into()))
             .chain(self.other_limit_field.then(|| "the output limit under its other name".into()))
             .chain(self.most_output_tokens.map(|most| format!("at most {most} output tokens")))
             .chain(api)

@@ -30,6 +30,10 @@ fn every_familys_markers_are_taken_out_of_a_reply_and_its_preview() {
 fn reasoning_is_split_from_what_is_said() {
     for (raw, visible, reasoning) in [
         ("A <THINKING>hm</THINKING>B", "A B", "hm"),
+        (r#"I say "hello"</think>"Hello" it is."#, r#""Hello" it is."#, r#"I say "hello""#),
+        ("<details type=\"reasoning\">hm</details>\nHello", "Hello", ">hm"),
+        ("*Thinking...*\n\n> hm\n>\n> so\n\nHello", "Hello", "hm\n>\n> so"),
+        ("## Thinking\n\nhm\n\n## Final Response\n\nHello", "Hello", "hm"),
         ("Hello<think>cut off", "Hello", "cut off"),
         ("<think:6124c78e>hm</think:6124c78e>Hello", "Hello", "hm"),
         ("Hello<|im_end|>\n<|im_start|>user\nAnd you?", "Hello", ""),

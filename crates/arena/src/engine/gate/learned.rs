@@ -58,10 +58,10 @@ impl Learned {
         let others: BTreeSet<_> = self.adaptations.values().map(apart_from_forms).collect();
         let describe = |(name, adaptations): (&String, &Adaptations)| match adaptations.affecting_replies() {
             changes if changes.is_empty() => format!("{name} as usual"),
-            changes => format!("{name} ({})", changes.join("; ")),
+            changes => format!("{name}: {}", changes.join("; ")),
         };
         (forms.len() > 1 || others.len() > 1).then(|| {
-            let each = self.adaptations.iter().map(describe).collect::<Vec<_>>().join(", ");
+            let each = self.adaptations.iter().map(describe).collect::<Vec<_>>().join(" / ");
             format!("seats were asked in different ways, which can affect a comparison: {each}")
         })
     }

@@ -37,6 +37,10 @@ fn named(bias: &Bias) -> [(&'static str, Rate); 3] {
 
 fn conclude(selection: &Selection, findings: &Findings, debates: &[DebateResult], summary: &RunSummary) -> Conclusions {
     let (mut found, contestants) = (Conclusions::default(), &selection.plan.contestants);
+    let self_named = debates.iter().filter(|debate| !debate.named_itself_in.is_empty()).count();
+    if self_named > 0 {
+        found.leaves_open("named-debater", json!({"count": self_named}));
+    }
     let names: BTreeSet<String> = debates.iter().flat_map(DebateResult::debaters).collect();
     let debaters: Vec<_> = contestants.iter().filter(|who| names.contains(&who.name)).cloned().collect();
     match findings {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use dohyo_debate::{Ballot, DebateSettings, Side, Vote, Winner, decision, judge_seat, step};
 use dohyo_document::{Block, Document};
-use dohyo_game::{Seat, Utterance};
+use dohyo_game::{Seat, Utterance, self_naming::names_itself_after};
 use dohyo_store::{MatchState, StoredMatch};
 use serde::Serialize;
 use serde_json::json;
@@ -32,6 +32,9 @@ pub struct DebateResult {
     /// `None` while it is unfinished, and when no verdict could be read.
     pub winner: Option<Winner>,
     pub ballots: Vec<Ballot>,
+    /// The turns in which a debater named a model or maker as its own, which the judges then read.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub named_itself_in: BTreeMap<Side, Vec<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_winner: Option<Winner>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,6 +83,12 @@ impl DebateResult {
         );
         let [a, b] = [self.opener, !self.opener].map(|side| self.side_name(side));
         document.add(Block::Paragraph(phrases.fill("debate-labels", json!({"a": a, "b": b}))));
+        for (side, turns) in &self.named_itself_in {
+            let turns = turns.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+            document.add(Block::Note(
+                phrases.fill("duel-named-itself", json!({"seat": self.side_name(*side), "turns": turns})),
+            ));
+        }
         for (judge, ballot) in self.ballots.iter().enumerate() {
             let model = self.seats.get(&judge_seat(judge)).cloned().unwrap_or_default();
             match ballot {
@@ -136,7 +145,15 @@ impl Arena {
         let speeches = debate.speeches(&moves);
         let [pro, con] = [Side::Pro, Side::Con]
             .map(|side| speeches.iter().filter(|it| it.side == side).map(|it| it.text.chars().count()).sum::<usize>());
+        let mut named_itself_in = BTreeMap::<Side, Vec<usize>>::new();
+        for (turn, speech) in speeches.iter().enumerate() {
+            let previous = turn.checked_sub(1).map_or("", |before| &speeches[before].text);
+            if names_itself_after(previous, &speech.text, &[]) {
+                named_itself_in.entry(speech.side).or_default().push(turn);
+            }
+        }
         Ok(DebateResult {
+            named_itself_in,
             longer_speaker: (pro != con).then_some(if pro > con { Side::Pro } else { Side::Con }),
             id: stored.id,
             complete,
@@ -168,7 +185,7 @@ impl Arena {
         let DebateResult { id, complete, winner, ballots, seats, opener, .. } = &debate;
         let calls = self.paid_calls(id).await?;
         Ok(Exported {
-            sidecar: json!({"format": EXPORT_FORMAT, "match": id, "motion": debate.motion, "seats": seats, "opener": opener, "calls": calls, "plan": selection.plan}),
+            sidecar: json!({"format": EXPORT_FORMAT, "match": id, "motion": debate.motion, "seats": seats, "opener": opener, "named_itself_in": debate.named_itself_in, "calls": calls, "plan": selection.plan}),
             verdicts: json!({"format": EXPORT_FORMAT, "match": id, "complete": complete, "winner": winner, "ballots": ballots}),
             article: debate.render(phrases),
             transcript: debate.transcript,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dohyo_duel::{Exchange, Identity, Judgement, Player, Record, SPECTATOR, Strength, names_itself_after, step};
-use dohyo_game::{Money, Seat, Utterance};
+use dohyo_duel::{Exchange, Identity, Judgement, Player, Record, SPECTATOR, Strength, step};
+use dohyo_game::{Money, Seat, Utterance, self_naming::names_itself_after};
 use dohyo_models::control_tokens;
 use dohyo_store::{MatchState, StoredMatch};
 use serde::Serialize;

@@ -165,6 +165,15 @@ fn llama_server(request: &Request) -> Answer {
     }
 }
 
+fn stream_only(request: &Request) -> Answer {
+    match request.body["stream"] == true {
+        true => plain(request),
+        false => {
+            rejected("This model only support stream mode, please enable the stream parameter to access the model.")
+        }
+    }
+}
+
 fn tight_lipped(request: &Request) -> Answer {
     match ["\"seed\"", "json_schema"].iter().any(|it| sends(request, it)) {
         true => rejected("Request contains an invalid argument."),
@@ -242,6 +251,12 @@ fn dialects() -> Vec<Dialect> {
             ),
         ),
         dialect("llama-server", llama_server, json!({"structured": "schema", "system_folded": true})),
+        dialect("streams only", stream_only, json!({"structured": "schema", "always_streams": true})),
+        dialect(
+            "crashes on a schema",
+            |it| if sends(it, "json_schema") { Answer::raw(500, "") } else { plain(it) },
+            json!({"structured": "json_mode"}),
+        ),
         dialect("gpt-oss, unparsed", harmony, usual.clone()),
         dialect("errors that name nothing", tight_lipped, json!({"structured": "json_mode", "omitted": ["seed"]})),
         dialect("careless JSON", careless_json, usual),

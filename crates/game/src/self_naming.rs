@@ -1,15 +1,16 @@
 //! Notices a player that names its own model or maker, truly or falsely. Such a match is flagged, never rewritten.
-//! The names and each language's patterns are in `content/duel/self-naming.toml`.
+//! The names and each language's patterns are in `content/models/self-naming.toml`.
 
 use std::{
     collections::BTreeMap,
     sync::{LazyLock, OnceLock},
 };
 
-use dohyo_game::toml_file;
 use regex::{Captures, Regex};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
+
+use crate::toml_file;
 
 /// Stands for any model's or maker's name in the patterns.
 const MARK: &str = "§";
@@ -53,7 +54,7 @@ struct Patterns {
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    toml_file::parse(include_str!("../../../content/duel/self-naming.toml")).expect("the shipped patterns are valid")
+    toml_file::parse(include_str!("../../../content/models/self-naming.toml")).expect("the shipped patterns are valid")
 });
 
 static NAME: LazyLock<Regex> =
