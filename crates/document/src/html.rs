@@ -6,9 +6,9 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use super::{Block, Document, without_controls};
 
 const STYLE: &str = concat!(
-    include_str!("../../../content/site/tokens.css"),
+    include_str!("../../../content/site/shared/tokens.css"),
     include_str!("../../../content/report.css"),
-    include_str!("../../../content/site/document.css"),
+    include_str!("../../../content/site/shared/document.css"),
 );
 
 pub fn escaped(text: &str) -> String {

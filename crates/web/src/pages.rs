@@ -18,11 +18,11 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../content/site");
 pub fn routes() -> Router<Shared> {
     let named = [
         ("/desk", "desk.html"),
-        ("/service-worker.js", "service-worker.js"),
-        ("/manifest.webmanifest", "manifest.webmanifest"),
-        ("/favicon.ico", "icon-192.png"),
+        ("/service-worker.js", "game/service-worker.js"),
+        ("/manifest.webmanifest", "game/manifest.webmanifest"),
+        ("/favicon.ico", "shared/icon-192.png"),
     ];
-    let shell = ["/", "/day/{number}", "/archive", "/stats", "/account", "/setup"].map(|path| (path, "index.html"));
+    let shell = ["/", "/day/{number}", "/archive", "/stats", "/account", "/setup"].map(|path| (path, "game/index.html"));
     let arena = [
         "/arena",
         "/arena/runs/{id}",
@@ -32,7 +32,7 @@ pub fn routes() -> Router<Shared> {
         "/arena/league/{id}",
     ];
     let router = Router::new().route(
-        "/assets/{name}",
+        "/assets/{*name}",
         get(async |State(app), Path(name): Path<String>, headers| file(&app, &name, &headers)),
     );
     named.into_iter().chain(shell).chain(arena.map(|path| (path, "arena.html"))).fold(router, |router, (path, name)| {
@@ -55,7 +55,9 @@ fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Probl
     // The desk and the arena are one page, with a script each.
     let console = ["desk", "arena"].into_iter().find(|it| name.strip_suffix(".html") == Some(it));
     let found = FILES
-        .get_file(console.map_or(name, |_| "console.html"))
+        .get_file(console.map_or(name, |_| "shared/console.html"))
+        // Installed apps and link previews still ask for the icons at the top level.
+        .or_else(|| FILES.get_file(format!("shared/{name}")))
         .ok_or_else(|| Code::NotFound.because("there is no such file"))?;
     let (text, site_name) = (found.contents_utf8().unwrap_or_default(), &app.settings().serve.name);
     let (kind, filled) = match name.rsplit('.').next().unwrap_or_default() {

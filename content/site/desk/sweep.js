@@ -1,0 +1,67 @@
+// One question put to every word, to see whether like words get like answers.
+import { deskJob } from "./api.js";
+import { act, anyAnswer, hint, meanwhile, money, statusLine, wordLink } from "../shared/console-parts.js";
+import { el, fill } from "../shared/dom.js";
+import { errorLine, field } from "../shared/forms.js";
+import { LANGUAGES, t } from "../shared/i18n.js";
+import { MARKS } from "../shared/marks.js";
+
+const ANSWERS = [...Object.keys(MARKS), "meta", "not_question", "about_game", "chitchat", "unsure", null];
+
+/**
+ * @param {import("./types.js").Swept[]} words Those of one category.
+ * @returns {HTMLElement}
+ */
+function byAnswer(words) {
+  const rows = ANSWERS.flatMap((answer) => {
+    const links = Array.from(words.filter((word) => word.answer === answer), ({ word, name }) => wordLink(word, name));
+    return links.length ? [el("dt", {}, anyAnswer(answer), ` ${links.length}`), el("dd", {}, links)] : [];
+  });
+  return el("dl", { class: "sweep-group" }, rows);
+}
+
+/**
+ * @param {import("./types.js").Swept[]} words
+ * @returns {HTMLElement[]}
+ */
+function byCategory(words) {
+  const named = new Set(words.flatMap((word) => word.category ?? []));
+  return [...Array.from(named).sort(), null].flatMap((category) => {
+    const members = words.filter((word) => word.category === category);
+    return members.length ? [el("h3", {}, category ?? t("sweep.no_category")), byAnswer(members)] : [];
+  });
+}
+
+/**
+ * @param {string} id
+ * @param {string} text The question to start with.
+ * @param {string} lang
+ * @returns {HTMLElement}
+ */
+export function sweepForm(id, text, lang) {
+  const question = el("input", { id: `${id}-text`, value: text, required: true, autocomplete: "off" });
+  const options = Array.from(Object.entries(LANGUAGES), ([code, name]) =>
+    el("option", { value: code, lang: code, selected: code === lang }, name),
+  );
+  const language = el("select", { id: `${id}-lang` }, options);
+  const problem = errorLine();
+  const status = statusLine();
+  const report = el("div", { class: "output stack sweep-report" });
+
+  /** @returns {Promise<void>} */
+  async function sweep() {
+    const body = { text: question.value, lang: language.value };
+    const { answers, cost_usd } = await meanwhile(status, t("sweep.running"), deskJob("sweep", body));
+    fill(status, t("sweep.done", { question: body.text, count: answers.length }));
+    fill(report, byCategory(answers), hint(t("desk.cost", { cost: money(cost_usd) })));
+  }
+
+  const form = el(
+    "form",
+    { class: "inline-form", onsubmit: act(problem, sweep) },
+    field(t("column.question"), question),
+    field(t("column.lang"), language),
+    el("button", { class: "button sweep", "aria-describedby": `${id}-hint` }, t("sweep.run")),
+  );
+  return el("div", { class: "stack" }, form, el("p", { id: `${id}-hint`, class: "hint" }, t("sweep.hint")), problem, status, report);
+}

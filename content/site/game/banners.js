@@ -1,0 +1,42 @@
+import { byId, el, fill } from "../shared/dom.js";
+import { formatPercent, t } from "../shared/i18n.js";
+import { site } from "../shared/site.js";
+
+/** @type {number | undefined} */
+let knownDay;
+
+/**
+ * Withdraws the offer of a new day once the player has seen that day.
+ * @param {number} number
+ * @returns {void}
+ */
+export function noteDay(number) {
+  knownDay = Math.max(knownDay ?? 0, number);
+  renderBanners();
+}
+
+/**
+ * Rewrites a banner only when its wording changes, so that polling is not read out each time.
+ * @param {string} id
+ * @param {string | false} text False hides it.
+ * @param {HTMLElement} [extra]
+ * @returns {void}
+ */
+function setBanner(id, text, extra) {
+  const banner = byId(id);
+  banner.hidden = !text;
+  if (banner.firstChild?.textContent !== text) fill(banner, text, extra);
+}
+
+/** @returns {void} */
+export function renderBanners() {
+  setBanner("offline", !navigator.onLine && t("banner.offline"));
+  if (!site) return;
+  knownDay ??= site.today.number;
+  const play = el("a", { id: "new-day-play", href: "/" }, t("banner.play", { number: site.today.number }));
+  setBanner("new-day", site.today.number > knownDay && t("banner.new_day"), play);
+
+  const { ready, progress } = site.answerer;
+  setBanner("warming", !ready && t("banner.warming"), el("b", { id: "warming-progress", "aria-hidden": "true" }));
+  fill(byId("warming-progress"), progress !== null && formatPercent(progress));
+}
