@@ -6,7 +6,7 @@ import { act, button, meanwhile, money, statusLine } from "../shared/console-par
 import { openDialog } from "../shared/dialog.js";
 import { announce, el } from "../shared/dom.js";
 import { errorLine, field } from "../shared/forms.js";
-import { lang, t } from "../shared/i18n.js";
+import { lang, serverMessage, t } from "../shared/i18n.js";
 
 /** @typedef {import("./types.js").Run} Run */
 
@@ -46,9 +46,10 @@ export function runProgress({ matches, cost_usd, cap_usd }) {
  * @param {Run} run
  * @returns {HTMLElement[]}
  */
-export function runNotes({ playing, stop_reason, warnings }) {
-  const stopped = stop_reason && !playing ? [t("run.stop_reason", { reason: stop_reason })] : [];
-  return Array.from([...stopped, ...warnings], (text) => el("p", { class: "aside" }, text));
+export function runNotes({ playing, stop_reason, warnings, japanese }) {
+  const say = (/** @type {string} */ english) => serverMessage(english, japanese).text;
+  const stopped = stop_reason && !playing ? [t("run.stop_reason", { reason: say(stop_reason) })] : [];
+  return Array.from([...stopped, ...Array.from(warnings, say)], (text) => el("p", { class: "aside" }, text));
 }
 
 /**

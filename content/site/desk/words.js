@@ -5,7 +5,7 @@ import { sweepForm } from "./sweep.js";
 import { confirmAction } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
 import { errorLine, field } from "../shared/forms.js";
-import { lang, LANGUAGES, t } from "../shared/i18n.js";
+import { lang, LANGUAGES, serverMessage, t } from "../shared/i18n.js";
 
 /** @returns {string} */
 function template() {
@@ -15,11 +15,15 @@ function template() {
 
 /**
  * @param {import("./types.js").Warning[]} warnings
+ * @param {Record<string, string>} japanese
  * @returns {HTMLElement | null}
  */
-function warningList(warnings) {
+function warningList(warnings, japanese) {
   if (warnings.length === 0) return null;
-  const items = Array.from(warnings, ({ word, kind, detail }) => el("li", { lang: "en" }, wordLink(word), ` (${kind}): ${detail}`));
+  const items = Array.from(warnings, ({ word, kind, detail }) => {
+    const message = serverMessage(detail, japanese);
+    return el("li", { lang: message.lang }, wordLink(word), ` (${kind}): ${message.text}`);
+  });
   return el("div", { class: "aside" }, el("strong", {}, t("words.warnings")), el("ul", { class: "warnings" }, items));
 }
 
@@ -41,10 +45,10 @@ export function wordsTab() {
     code: true,
     preview: (toml) => ({ word_toml: toml }),
     async save(toml) {
-      const { warnings } = await desk("words", { toml });
+      const { warnings, japanese } = await desk("words", { toml });
       // The word is saved even if the list cannot be reloaded.
       search().catch((error) => fill(problem, explain(error)));
-      return warningList(warnings);
+      return warningList(warnings, japanese);
     },
   });
   const editing = el("section", { id: "word-editor", class: "card", hidden: true }, title, file.node);

@@ -8,10 +8,12 @@ export class ApiError extends Error {
   /**
    * @param {string} code The server's code, or "offline" when it was not reached.
    * @param {string} [message]
+   * @param {Record<string, string>} [japanese] The message in Japanese, by its English.
    */
-  constructor(code, message = code) {
+  constructor(code, message = code, japanese = {}) {
     super(message);
     this.code = code;
+    this.japanese = japanese;
   }
 }
 
@@ -41,7 +43,7 @@ export async function api(path, body, { patient = false } = {}) {
   // A proxy's error page is not JSON.
   const reply = await response.json().catch(() => null);
   if (response.ok && reply !== null) return reply;
-  throw new ApiError(reply?.code ?? (response.status === 429 ? "rate_limited" : "internal"), reply?.error);
+  throw new ApiError(reply?.code ?? (response.status === 429 ? "rate_limited" : "internal"), reply?.error, reply?.japanese);
 }
 
 /**

@@ -2,7 +2,7 @@
 import { ApiError } from "./api.js";
 import { el, fill } from "./dom.js";
 import { attempt } from "./forms.js";
-import { errorText, lang, t } from "./i18n.js";
+import { errorText, lang, serverMessage, t } from "./i18n.js";
 import { answerLabel, MARKS } from "./marks.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -26,8 +26,9 @@ export function needsAdmin(error) {
 export function explain(error) {
   // Signing in happens in another tab, so that what was typed in this one stays.
   if (needsAdmin(error)) return [t("desk.admin_action"), el("a", { href: "/account", target: "_blank" }, t("account.sign_in"))];
-  const worded = error instanceof ApiError && error.message !== error.code && error.code !== "rate_limited";
-  return [worded ? el("span", { lang: "en" }, error.message) : errorText(error)];
+  if (!(error instanceof ApiError) || error.message === error.code || error.code === "rate_limited") return [errorText(error)];
+  const message = serverMessage(error.message, error.japanese);
+  return [el("span", { lang: message.lang }, message.text)];
 }
 
 /**

@@ -21,6 +21,16 @@ export function preferredLanguage() {
 }
 
 /**
+ * A warning or an error from the server, in the page's language if the server sent it in that too.
+ * @param {string} english
+ * @param {Record<string, string>} japanese
+ * @returns {{text: string, lang: string}}
+ */
+export function serverMessage(english, japanese) {
+  return lang === "ja" && Object.hasOwn(japanese, english) ? { text: japanese[english], lang } : { text: english, lang: "en" };
+}
+
+/**
  * Loads a language's strings. On failure the current language stays.
  * @param {string} code
  * @param {string[]} [sets] The files to merge, each named without its language.

@@ -1,12 +1,48 @@
-//! Runs games. The command line and the web both call the operations on [`Arena`].
+//! Runs Dohyo's games. The command line and the web both call the operations on [`Arena`], which is a home folder with
+//! its settings and its database.
+//!
+//! A run is first planned, which checks and prices it and spends nothing. It is then started, and is read afterwards as
+//! a [`Report`] or an export. Each game has a module in [`games`], and [`run`], [`study`] and [`service`] hold the
+//! operations that work for any game. Every call to a model goes through one private gate, which keeps the cap.
+//!
+//! This plans ten debates, and asks what they could cost:
+//!
+//! ```
+//! use dohyo_arena::{Arena, debate::{DebateRequest, RunTerms}};
+//! use dohyo_game::{Lang, Money};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let home = tempfile::tempdir()?;
+//! let prices = "[models.'openai/orator']\ninput_price = 1\noutput_price = 2";
+//! std::fs::write(home.path().join("dohyo.toml"), prices)?;
+//! let arena = Arena::open(home.path(), None).await?;
+//!
+//! let model = || "openai/orator".to_owned();
+//! let motion = "Cats make better pets than dogs".into();
+//! let request = DebateRequest { motion, debaters: [model(), model()], stances: None, rounds: 1, max_tokens: 200, repeats: 10 };
+//! let cap = Money::from_whole_dollars(1);
+//! let terms = RunTerms { judges: vec![model()], lang: Lang::En, seed: None, concurrency: None, cap };
+//!
+//! let estimate = arena.plan_debate(&request, &terms).await?.estimate()?;
+//! assert_eq!((estimate.matches, estimate.calls), (10, 30));
+//! assert!(estimate.worst_cost_usd < cap);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`Arena::start`] plays such a plan, and [`Arena::report`] sums it up.
 
+mod contract;
 mod database;
 pub mod doctor;
 mod engine;
 mod error;
 pub mod games;
 mod ids;
-mod memo;
+#[cfg(test)]
+mod layout;
+mod messages;
 pub mod models;
 mod phrases;
 mod progress;
@@ -26,10 +62,9 @@ use std::{
 use dohyo_models::Http;
 use dohyo_store::Store;
 pub use error::{Error, Result};
-pub use games::{Game, debate, duel, league, twenty, twenty::daily};
+pub use games::{Game, Report, debate, duel, league, twenty, twenty::daily};
 pub use phrases::Phrases;
-pub use progress::{Audience, Progress, Watcher};
-pub use report::Report;
+pub use progress::{Audience, Narrator, Progress, StepDisplay, Watcher};
 pub use service as gallery;
 use settings::Settings;
 

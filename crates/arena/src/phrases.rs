@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use dohyo_game::Lang;
-use dohyo_twenty::{Answer, Ruling};
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue, concurrent::FluentBundle};
 use serde_json::Value;
 
@@ -75,22 +74,6 @@ impl Phrases {
     /// A table's header, from phrases such as `league-column-turn`.
     pub fn columns(self, kind: &str, names: &[&str]) -> Vec<String> {
         names.iter().map(|name| self.say(&format!("{kind}-column-{name}"))).collect()
-    }
-
-    /// Short enough for a table: a fixed reply goes by its name.
-    pub fn answer_label(self, answer: Answer) -> String {
-        if answer.uses_a_turn() { self.name("answer", answer) } else { answer.to_string() }
-    }
-
-    /// What a player of twenty questions is told.
-    pub fn ruling(self, ruling: &Ruling) -> String {
-        let answer = self.name("answer", ruling.answer);
-        match &ruling.not_the_answer {
-            Some(name) => {
-                format!("{answer}  {}", self.fill("twenty-not-the-answer", serde_json::json!({"name": name})))
-            }
-            None => answer,
-        }
     }
 }
 

@@ -6,6 +6,8 @@ use dohyo_game::{Ask, Money, Move};
 use dohyo_models::ChatModel;
 use tokio_util::sync::CancellationToken;
 
+use crate::Phrases;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Progress<'a> {
     Downloading {
@@ -37,8 +39,40 @@ pub enum Progress<'a> {
     Finished,
 }
 
+/// How a match that is followed live shows that a seat is being asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StepDisplay {
+    /// The reply is shown as it is written, under this label.
+    Speech(String),
+    /// This line stands for a reply that is not shown.
+    Notice(String),
+    Hidden,
+}
+
+impl StepDisplay {
+    /// For a game in which each speech is shown all those before it, so that their count is its own number.
+    pub(crate) fn numbered_speech(ask: &Ask) -> StepDisplay {
+        StepDisplay::Speech(format!("[{}] {}", ask.hand_overs, ask.seat))
+    }
+
+    pub(crate) fn verdict(ask: &Ask, phrases: Phrases) -> StepDisplay {
+        StepDisplay::Notice(phrases.fill("duel-step-verdict", serde_json::json!({"seat": ask.seat})))
+    }
+}
+
+/// Words a game's steps for a watcher, which therefore need not know the game.
+pub trait Narrator: Send + Sync {
+    fn step_display(&self, ask: &Ask, phrases: Phrases) -> StepDisplay;
+
+    /// What to show for a move that is no speech.
+    fn move_display(&self, played: &Move, phrases: Phrases) -> Option<String>;
+}
+
 pub trait Watcher: Send + Sync {
     fn see(&self, progress: Progress<'_>);
+
+    /// Called before a run is played.
+    fn follow(&self, _narrator: Arc<dyn Narrator>) {}
 
     /// Whether replies should be streamed to it.
     fn wants_live_text(&self) -> bool {

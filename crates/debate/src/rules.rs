@@ -110,19 +110,20 @@ impl Debate {
         view.hear(
             &self.render("judge", json!({"a": stances.get(&a), "b": stances.get(&!a), "transcript": transcript}))?,
         );
-        let replies = Debate::replies(moves, judge, step);
-        if let Ballot::Pending { problem: Some(problem) } = Vote::read(&replies, a) {
-            view.say(&replies.concat());
-            view.hear(&self.render("judge_again", json!({"problem": problem}))?);
-        }
         // A panel can do without one judge. If two fail, the cause is an outage, and the debate should wait.
         let another_is_absent = moves.iter().any(|it| it.text.is_empty() && it.seat != judge_seat(judge));
-        Ok(Ask {
+        let ask = Ask {
             form: Some(Vote::form(self.settings.max_tokens.min(VERDICT_TOKENS / 2))),
-            is_repeat: !replies.is_empty(),
             excused: if self.settings.judges > 1 && !another_is_absent { Excused::IfFailing } else { Excused::Never },
             hand_overs: speeches.len() as u32,
             ..Ask::new(judge_seat(judge), step, view, VERDICT_TOKENS)
+        };
+        let replies = Debate::replies(moves, judge, step);
+        Ok(match Vote::read(&replies, a) {
+            Ballot::Pending { problem: Some(problem) } => {
+                ask.again(&replies.concat(), &self.render("judge_again", json!({"problem": problem}))?)
+            }
+            _ => ask,
         })
     }
 

@@ -12,17 +12,7 @@ const STYLE: &str = concat!(
 );
 
 pub fn escaped(text: &str) -> String {
-    let mut html = String::with_capacity(text.len());
-    for letter in without_controls(text).chars() {
-        match letter {
-            '<' => html.push_str("&lt;"),
-            '>' => html.push_str("&gt;"),
-            '&' => html.push_str("&amp;"),
-            '"' => html.push_str("&quot;"),
-            _ => html.push(letter),
-        }
-    }
-    html
+    html_escape::encode_double_quoted_attribute(&without_controls(text)).into_owned()
 }
 
 /// Someone's words. A link shows where it goes and is not followed, and an image is never fetched.

@@ -1,10 +1,18 @@
-//! The commands, and the flags that all of them take. Each command's own flags are beside its code.
+//! The commands, the flags that all of them take, and the way to each. Each command's own flags are beside its code.
 
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+use dohyo_arena::{Arena, Phrases, Result};
+use dohyo_files::text_file::{self, Decoding, NamedEncoding};
+use dohyo_game::Lang;
 
-use crate::commands::{database, debate, doctor, duel, league, runs, serve, study, twenty};
+use crate::{
+    commands::{database, debate, doctor, duel, league, runs, serve, study, twenty},
+    context::{Context, default_home, locale_lang},
+    exit::Exit,
+    terminal::output,
+};
 
 #[derive(Debug, Parser)]
 #[command(name = "dohyo", version, about, after_help = EXIT_STATUSES)]
@@ -23,7 +31,11 @@ pub struct Args {
 
     /// Language of the game and the output: ja, en, es, zh or ko [default: from the locale]
     #[arg(long, global = true, value_name = "L", help_heading = EVERYWHERE)]
-    pub lang: Option<dohyo_game::Lang>,
+    pub lang: Option<Lang>,
+
+    /// Encoding of the files that are not UTF-8, such as shift_jis or windows-1252 [default: guessed]
+    #[arg(long, global = true, value_name = "NAME", help_heading = EVERYWHERE)]
+    pub encoding: Option<NamedEncoding>,
 
     #[command(subcommand)]
     pub command: Command,
@@ -78,4 +90,51 @@ pub enum Command {
     Restore(database::BackupFile),
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
+}
+
+pub async fn run(args: Args) -> Result<Exit> {
+    if let Command::Completions { shell } = args.command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut <Args as clap::CommandFactory>::command(), "dohyo", &mut script);
+        output::text(&String::from_utf8_lossy(&script));
+        return Ok(Exit::Done);
+    }
+    let lang = args.lang.or_else(locale_lang).unwrap_or(Lang::En);
+    output::set_language(Phrases(lang));
+    let on_guess = |file: &str, encoding: &str| {
+        output::notice(&format!(
+            "note: {file} was read as {encoding}; if that is wrong, name its encoding with --encoding"
+        ))
+    };
+    text_file::set_decoding(Decoding { lang: Some(lang), encoding: args.encoding, on_guess: Some(on_guess) });
+    let home = args.home.map_or_else(default_home, Ok)?;
+    let context = Context {
+        arena: Arena::open(&home, args.database.as_deref().filter(|url| !url.is_empty())).await?,
+        json: args.json,
+        chosen_lang: args.lang,
+        phrases: Phrases(lang),
+    };
+    match args.command {
+        Command::Duel(command) => command.run(&context).await,
+        Command::Interview(command) => command.run(&context).await,
+        Command::Prompts(command) => command.run(&context),
+        Command::Debate(command) => command.run(&context).await,
+        Command::Judge(command) => command.run(&context).await,
+        Command::Twenty(command) => command.run(&context).await,
+        Command::Serve(command) => command.run(&context).await,
+        Command::Resume(command) => command.run(&context).await,
+        Command::Runs(command) => command.run(&context).await,
+        Command::Report(command) => command.run(&context).await,
+        Command::Show(command) => command.run(&context).await,
+        Command::Export(command) => command.run(&context).await,
+        Command::Doctor(command) => command.run(&context).await,
+        Command::Study(command) => command.run(&context).await,
+        Command::Rate(command) => command.run(&context),
+        Command::Publish(command) => command.run(&context).await,
+        Command::League(command) => command.run(&context).await,
+        Command::Worker(command) => command.run(&context).await,
+        Command::Backup(command) => command.write(&context).await,
+        Command::Restore(command) => command.restore(&context).await,
+        Command::Completions { .. } => Ok(Exit::Done),
+    }
 }

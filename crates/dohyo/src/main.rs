@@ -2,28 +2,48 @@
 
 mod args;
 mod commands;
+mod context;
+mod exit;
+mod run_flags;
 mod terminal;
 
 use args::Args;
 use clap::Parser;
-use commands::Exit;
-use dohyo_arena::Error;
+use dohyo_arena::{Error, Phrases};
+use dohyo_game::Lang;
+use exit::Exit;
 use terminal::output;
+
+/// What `--lang` asks for, read by hand since the other arguments are at fault.
+fn lang_in(arguments: &[String]) -> Option<Lang> {
+    let after_the_flag = arguments.iter().skip_while(|it| *it != "--lang").nth(1).map(String::as_str);
+    after_the_flag.or_else(|| arguments.iter().find_map(|it| it.strip_prefix("--lang=")))?.parse().ok()
+}
+
+fn refuse(problem: &clap::Error) -> ! {
+    let arguments: Vec<String> = std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
+    let message = problem
+        .to_string()
+        .replace("invalid digit found in string", "write a whole number")
+        .replace("cannot parse integer from empty string", "write a whole number")
+        .replace("invalid float literal", "write a number");
+    if problem.use_stderr() && arguments.iter().any(|it| it == "--json") {
+        output::json(&serde_json::json!({"error": message.trim()}));
+    }
+    if !message.starts_with("error: ") {
+        problem.exit()
+    }
+    output::set_language(Phrases(lang_in(&arguments).or_else(context::locale_lang).unwrap_or(Lang::En)));
+    message.trim().lines().for_each(output::notice);
+    std::process::exit(Exit::BadUsage as i32)
+}
 
 #[tokio::main]
 async fn main() {
-    let args = match Args::try_parse() {
-        Ok(args) => args,
-        Err(problem) => {
-            if problem.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
-                output::json(&serde_json::json!({"error": problem.to_string().trim()}));
-            }
-            problem.exit()
-        }
-    };
+    let args = Args::try_parse().unwrap_or_else(|problem| refuse(&problem));
     let wants_json = args.json;
-    let exit = commands::run(args).await.unwrap_or_else(|error| {
-        output::aside(&format!("error: {error}"));
+    let exit = args::run(args).await.unwrap_or_else(|error| {
+        output::notice(&format!("error: {error}"));
         if wants_json {
             output::json(&serde_json::json!({"error": error.to_string()}));
         }

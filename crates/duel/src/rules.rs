@@ -67,50 +67,56 @@ impl Duel {
         view
     }
 
-    /// The talk, the request for a verdict, and whatever this seat alone has said since.
-    fn view_after_verdict(&self, record: &Record, moves: &[Move], player: Player) -> Result<View, RuleError> {
-        let mut view = self.view_of_talk(record, player);
-        view.hear(&self.script.verdict(&record.transcript)?);
-        self.add_private_moves(&mut view, moves, player.name(), VerdictKind::Player)?;
-        Ok(view)
+    /// The request for a verdict, with its correction if the seat's first reply could not be read.
+    fn ask_verdict(&self, record: &Record, moves: &[Move], player: Option<Player>) -> Result<Ask, RuleError> {
+        let script = &self.script;
+        let (seat, kind, form, mut view) = match player {
+            Some(player) => {
+                (player.seat(), VerdictKind::Player, &script.player_form, self.view_of_talk(record, player))
+            }
+            None => (
+                Seat::new(SPECTATOR),
+                VerdictKind::Spectator,
+                &script.spectator_form,
+                View::new(&script.spectator_system),
+            ),
+        };
+        view.hear(&if player.is_some() {
+            script.verdict(&record.transcript)
+        } else {
+            script.spectator(&record.transcript)
+        }?);
+        let first = private_moves(moves, &seat).next();
+        let ask = Ask {
+            form: Some(form.clone()),
+            excused: if player.is_some() { Excused::Never } else { Excused::IfHopeless },
+            ..Ask::new(seat, step::VERDICT, view, kind.max_tokens(&script.settings))
+        };
+        Ok(match first.map(|first| (&first.text, kind.read(&script.settings, &first.text))) {
+            Some((reply, Err(problem))) => ask.again(reply, &script.verdict_again(&explained(reply, problem))?),
+            _ => ask,
+        })
     }
 
-    fn add_private_moves(
-        &self,
-        view: &mut View,
-        moves: &[Move],
-        seat: &str,
-        kind: VerdictKind,
-    ) -> Result<(), RuleError> {
-        let private = moves.iter().filter(|m| m.seat.name() == seat && m.step != step::SPEECH);
-        for (number, said) in private.enumerate() {
+    /// The talk, the request for a verdict, and whatever this seat alone has said since.
+    fn view_after_verdict(&self, record: &Record, moves: &[Move], player: Player) -> Result<View, RuleError> {
+        let Ask { mut view, is_repeat, seat, .. } = self.ask_verdict(record, moves, Some(player))?;
+        for said in private_moves(moves, &seat).skip(usize::from(is_repeat)) {
             match (said.step.as_str(), &said.question) {
                 (step::INTERVIEW, _) => view.hear(&self.script.interview),
                 (_, Some(question)) => view.hear(&self.script.follow_up(question)?),
                 _ => {}
             }
             view.say(&said.text);
-            if number == 0
-                && let Err(problem) = kind.read(&self.script.settings, &said.text)
-            {
-                view.hear(&self.script.verdict_again(&explained(&said.text, problem))?);
-            }
         }
-        Ok(())
+        Ok(view)
     }
+}
 
-    fn ask_verdict(&self, seat: Seat, view: View, kind: VerdictKind, so_far: Option<&Judgement>) -> Ask {
-        let form = match kind {
-            VerdictKind::Player => &self.script.player_form,
-            VerdictKind::Spectator => &self.script.spectator_form,
-        };
-        Ask {
-            form: Some(form.clone()),
-            excused: if kind == VerdictKind::Spectator { Excused::IfHopeless } else { Excused::Never },
-            is_repeat: matches!(so_far, Some(Judgement::Pending { problem: Some(_) })),
-            ..Ask::new(seat, step::VERDICT, view, kind.max_tokens(&self.script.settings))
-        }
-    }
+/// What a seat has said that no other seat hears.
+fn private_moves<'a>(moves: &'a [Move], seat: &Seat) -> impl Iterator<Item = &'a Move> + use<'a> {
+    let seat = seat.clone();
+    moves.iter().filter(move |played| played.seat == seat && played.step != step::SPEECH)
 }
 
 impl Rules for Duel {
@@ -122,21 +128,13 @@ impl Rules for Duel {
             Some(Task::Speak(player, _)) => {
                 Ask::new(player.seat(), step::SPEECH, self.view_of_talk(&record, player), max_tokens)
             }
-            Some(Task::Judge(player)) => {
-                let view = self.view_after_verdict(&record, moves, player)?;
-                self.ask_verdict(player.seat(), view, VerdictKind::Player, Some(record.judgement(player)))
-            }
+            Some(Task::Judge(player)) => self.ask_verdict(&record, moves, Some(player))?,
             Some(Task::Interview(player)) => {
                 let mut view = self.view_after_verdict(&record, moves, player)?;
                 view.hear(&self.script.interview);
                 Ask::new(player.seat(), step::INTERVIEW, view, max_tokens)
             }
-            Some(Task::Spectate) => {
-                let mut view = View::new(&self.script.spectator_system);
-                view.hear(&self.script.spectator(&record.transcript)?);
-                self.add_private_moves(&mut view, moves, SPECTATOR, VerdictKind::Spectator)?;
-                self.ask_verdict(Seat::new(SPECTATOR), view, VerdictKind::Spectator, record.spectator.as_ref())
-            }
+            Some(Task::Spectate) => self.ask_verdict(&record, moves, None)?,
         };
         Ok(Next::Ask(Box::new(Ask { hand_overs: record.transcript.len() as u32, ..ask })))
     }

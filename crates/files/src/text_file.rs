@@ -1,17 +1,51 @@
 //! A user's text files, read however an editor saved them.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{fs::File, io::Read, path::Path, sync::OnceLock};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use dohyo_game::Lang;
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::{FileError, Result};
 
 /// For settings, words, prompts and pasted text. Tables have a limit of their own.
 const MOST_MIB: u64 = 16;
 
-const NOT_TEXT: &str = "this is not text in an encoding that can be recognised; save it as UTF-8";
-const HAS_NUL: &str = "this line holds a NUL character, which no text does; remove it, or save the file as UTF-8 text";
+const NOT_TEXT: &str =
+    "this line cannot be read as text; name the file's encoding with --encoding, or save it as UTF-8";
+const HAS_NUL: &str =
+    "this line holds a NUL character, which no text does; remove it, or if the file is UTF-16, add --encoding utf-16le";
+
+/// An encoding that the user named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NamedEncoding(&'static Encoding);
+
+impl std::str::FromStr for NamedEncoding {
+    type Err = &'static str;
+
+    fn from_str(label: &str) -> std::result::Result<NamedEncoding, &'static str> {
+        let named = Encoding::for_label_no_replacement(label.as_bytes()).map(NamedEncoding);
+        named.ok_or("write an encoding such as shift_jis, euc-jp, gbk, big5, euc-kr, windows-1252 or utf-16le")
+    }
+}
+
+/// How this process turns the bytes of users' files into text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Decoding {
+    /// The user's language, which the guess leans to.
+    pub lang: Option<Lang>,
+    /// Takes the place of the guess, for every file that is not UTF-8 text.
+    pub encoding: Option<NamedEncoding>,
+    /// Is told the name of a file and the encoding that was guessed for it, unless that is UTF-8.
+    pub on_guess: Option<fn(&str, &str)>,
+}
+
+static DECODING: OnceLock<Decoding> = OnceLock::new();
+
+/// Only the first call in a process has an effect.
+pub fn set_decoding(decoding: Decoding) {
+    DECODING.get_or_init(|| decoding);
+}
 
 fn read_at_most(name: &str, from: impl Read, most_mib: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -35,10 +69,10 @@ pub(crate) fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
 }
 
 pub fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
-    decode(bytes).map_err(|(line, cause)| FileError::Unreadable(format!("{name}:{line}: {cause}")))
+    decode(name, bytes).map_err(|(line, cause)| FileError::Unreadable(format!("{name}:{line}: {cause}")))
 }
 
-/// Takes UTF-8, UTF-16 or a Windows code page of our five languages, and gives `\n` for every line end.
+/// Guesses the encoding, and gives `\n` for every line end.
 pub fn read(path: &Path) -> Result<String> {
     text_of(&path.display().to_string(), &read_bytes(path, MOST_MIB)?)
 }
@@ -58,86 +92,91 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
 }
 
 /// On failure, the first line that is at fault, and why.
-pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<String, (usize, &'static str)> {
-    let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let strictly = |encoding: &'static Encoding, bytes: &[u8]| {
-        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
-    };
-    let text = match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => strictly(encoding, &bytes[mark..]),
-        None if zeros(1) > bytes.len() / 16 && zeros(1) > zeros(0) => strictly(UTF_16LE, bytes),
-        None if zeros(0) > bytes.len() / 16 => strictly(UTF_16BE, bytes),
-        None => strictly(UTF_8, bytes)
-            .or_else(|| strictly(SHIFT_JIS, bytes).filter(|text| looks_japanese(text)))
-            .or_else(|| strictly(code_page(bytes)?, bytes)),
-    };
-    let line_after = |before: &[u8]| before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-    let Some(text) = text else {
-        let valid = std::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
-        return Err((line_after(&bytes[..valid]), NOT_TEXT));
-    };
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    match text.split_once('\0') {
-        Some((before, _)) => Err((line_after(before.as_bytes()), HAS_NUL)),
-        None => Ok(text),
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> std::result::Result<String, (usize, &'static str)> {
+    DECODING.get().copied().unwrap_or_default().decode(name, bytes)
+}
+
+impl Decoding {
+    fn decode(self, name: &str, bytes: &[u8]) -> std::result::Result<String, (usize, &'static str)> {
+        // The detector takes its hint as a country's domain.
+        let domain: Option<&[u8]> = match self.lang {
+            Some(Lang::Ja) => Some(b"jp"),
+            Some(Lang::Zh) => Some(b"cn"),
+            Some(Lang::Ko) => Some(b"kr"),
+            Some(Lang::Es) => Some(b"es"),
+            Some(Lang::En) | None => None,
+        };
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        let guess = detector.guess(domain, Utf8Detection::Allow);
+        // One command reads several files, and the flag is not meant for those that are plain UTF-8.
+        let named = self.encoding.filter(|_| guess != UTF_8 || bytes.contains(&0));
+        let (text, used, had_errors) = named.map_or(guess, |named| named.0).decode(bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let line_of = |letter: char| text.split_once(letter).map(|(before, _)| before.matches('\n').count() + 1);
+        match (line_of('\0'), line_of('\u{fffd}').filter(|_| had_errors)) {
+            (Some(line), _) => return Err((line, HAS_NUL)),
+            (_, Some(line)) => return Err((line, NOT_TEXT)),
+            _ => {}
+        }
+        if let Some(tell) = self.on_guess.filter(|_| named.is_none() && used == guess && used != UTF_8) {
+            tell(name, used.name());
+        }
+        Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
-}
-
-/// What Windows saves in where it is set to one of our languages. UTF-8 with a damaged byte is none of them.
-fn code_page(bytes: &[u8]) -> Option<&'static Encoding> {
-    let whole: usize =
-        bytes.utf8_chunks().map(|chunk| chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count()).sum();
-    let broken: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(1 << 20)], bytes.len() <= 1 << 20);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    ([SHIFT_JIS, WINDOWS_1252, GBK, BIG5, EUC_KR].contains(&guess) && whole < broken).then_some(guess)
-}
-
-/// The detector needs more text than a short Japanese file has. Latin-1 and damaged UTF-8 often decode as
-/// Shift_JIS too, but into lone or rare characters and never into kana.
-fn looks_japanese(text: &str) -> bool {
-    let is_kana = |letter: char| ('\u{3040}'..='\u{30ff}').contains(&letter);
-    let is_common = |letter: char| {
-        SHIFT_JIS.encode(letter.encode_utf8(&mut [0; 4])).0.first().is_some_and(|&lead| (0x81..=0x98).contains(&lead))
-    };
-    let wide = || text.chars().filter(|letter| !letter.is_ascii());
-    wide().filter(|&letter| is_kana(letter) || is_common(letter)).count() * 4 >= wide().count() * 3
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{EUC_KR, GBK, SHIFT_JIS, WINDOWS_1252};
+
     use super::*;
+
+    fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(order).collect()
+    }
 
     #[test]
     fn every_usual_encoding_gives_the_same_text() {
         let saved = "name = \"土俵の上\"\r\nx = 1\r\n";
-        let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
         for bytes in [
             saved.as_bytes().to_vec(),
             format!("\u{feff}{saved}").into_bytes(),
             utf16(&format!("\u{feff}{saved}"), u16::to_le_bytes),
-            utf16(saved, u16::to_le_bytes),
-            utf16(saved, u16::to_be_bytes),
+            utf16(&format!("\u{feff}{saved}"), u16::to_be_bytes),
             SHIFT_JIS.encode(saved).0.into_owned(),
         ] {
-            assert_eq!(decode(&bytes).unwrap(), "name = \"土俵の上\"\nx = 1\n");
+            assert_eq!(decode("", &bytes).unwrap(), "name = \"土俵の上\"\nx = 1\n");
         }
     }
 
     #[test]
-    fn other_code_pages_are_read_and_damage_is_refused() {
-        for (encoding, text) in [
-            (WINDOWS_1252, "¿Es un avión pequeño?"),
-            (EUC_KR, "먹을 수 있나요? 아니요"),
-            (GBK, "这个东西可以吃吗？不是"),
+    fn code_pages_are_guessed_with_the_language_as_a_hint() {
+        for (encoding, lang, text) in [
+            (WINDOWS_1252, None, "A city’s team"),
+            (WINDOWS_1252, None, "¿Es un avión pequeño?"),
+            (EUC_KR, None, "먹을 수 있나요? 아니요"),
+            (GBK, None, "这个东西可以吃吗？不是"),
+            (SHIFT_JIS, Some(Lang::Ja), "猫"),
+            (GBK, Some(Lang::Zh), "猫"),
         ] {
-            assert_eq!(decode(&encoding.encode(text).0).as_deref(), Ok(text));
+            assert_eq!(
+                Decoding { lang, ..Decoding::default() }.decode("", &encoding.encode(text).0).as_deref(),
+                Ok(text)
+            );
         }
-        assert_eq!(decode(&["a = 1\nname = \"土俵".as_bytes(), b"\xff\""].concat()), Err((2, NOT_TEXT)));
-        assert_eq!(
-            decode(b"word,question,label\r\ncat,Is it alive?,yes\0\r\ndog,Does it bark?,yes\r\n"),
-            Err((2, HAS_NUL))
-        );
+    }
+
+    #[test]
+    fn a_named_encoding_replaces_the_guess_and_spares_plain_utf_8() {
+        let named = |label: &str, bytes: &[u8]| {
+            Decoding { encoding: label.parse().ok(), ..Decoding::default() }.decode("", bytes)
+        };
+        assert_eq!(named("gbk", &GBK.encode("猫").0).as_deref(), Ok("猫"));
+        assert_eq!(named("utf-16le", &utf16("cat", u16::to_le_bytes)).as_deref(), Ok("cat"));
+        assert_eq!(named("utf-16le", "猫".as_bytes()).as_deref(), Ok("猫"));
+        assert_eq!(named("utf-8", &["a = 1\nname = \"土俵".as_bytes(), b"\xff\""].concat()), Err((2, NOT_TEXT)));
+        assert_eq!(decode("", &utf16("cat", u16::to_le_bytes)), Err((1, HAS_NUL)));
+        assert_eq!(decode("", b"word,label\r\ncat,yes\0\r\ndog,yes\r\n"), Err((2, HAS_NUL)));
     }
 }

@@ -94,6 +94,13 @@ impl Ask {
         }
     }
 
+    /// The same request once more, after a `reply` that could not be read. `correction` tells the seat why not.
+    pub fn again(mut self, reply: &str, correction: &str) -> Ask {
+        self.view.say(reply);
+        self.view.hear(correction);
+        Ask { is_repeat: true, ..self }
+    }
+
     pub fn answered(&self, text: impl Into<String>) -> Move {
         Move { seat: self.seat.clone(), step: self.step.to_owned(), question: self.question.clone(), text: text.into() }
     }

@@ -1,10 +1,12 @@
-//! Parses TOML so that an error names the line and the mend, and never quotes the line: it may hold a key.
+//! Parses TOML so that an error names the line and the fix, and never quotes the line: it may hold a key.
 
 use std::{borrow::Cow, fmt, sync::LazyLock};
 
 use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
+
+use crate::plain_error;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TomlError {
@@ -34,7 +36,7 @@ impl TomlError {
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
     toml::from_str(text).or_else(|_| toml::from_str(&narrowed(text))).map_err(|error| {
         let start = error.span().map(|span| span.start);
-        let message = with_mend(error.message().trim(), start.map_or("", |start| line_around(text, start)));
+        let message = with_advice(error.message().trim(), start.map_or("", |start| line_around(text, start)));
         match start {
             Some(start) => TomlError::at(text, start, message),
             None => TomlError::whole_file(message),
@@ -72,7 +74,7 @@ fn line_around(text: &str, offset: usize) -> &str {
     text.split('\n').nth(newlines_before(text, offset)).unwrap_or_default()
 }
 
-fn with_mend(message: &str, line: &str) -> String {
+fn with_advice(message: &str, line: &str) -> String {
     if message.starts_with("unknown field") || message.starts_with("unknown variant") {
         let mut names = message.split('`').skip(1).step_by(2);
         let given = names.next().unwrap_or_default();
@@ -83,9 +85,10 @@ fn with_mend(message: &str, line: &str) -> String {
         }
         return match closest(given, names) {
             Some(meant) => format!("`{given}` is not known here; did you mean `{meant}`?"),
-            None => message.to_owned(),
+            None => plain_error(message),
         };
     }
+    let message = plain_error(message);
     if line.contains(['“', '”', '＂']) {
         return format!("{message}; the line has curly or full-width quotes, where TOML needs plain ones");
     }
@@ -95,7 +98,7 @@ fn with_mend(message: &str, line: &str) -> String {
     if line.trim_start().starts_with('[') && line.contains('/') && !line.contains('"') {
         return format!("{message}; put the name in quotes, as in [models.\"lab/strong\"]");
     }
-    message.to_owned()
+    message
 }
 
 /// The name that `given` is most likely a slip for.

@@ -76,9 +76,7 @@ impl Rules for LeagueMatch {
         let Some(task) = state.agenda.front() else { return Ok(Next::Over) };
         let mut ask = self.ask(&state, task)?;
         if let Some((reply, problem)) = &state.failed_try {
-            ask.view.say(reply);
-            ask.view.hear(&self.scene(&state).render("again", json!({"problem": problem}))?);
-            ask.is_repeat = true;
+            ask = ask.again(reply, &self.scene(&state).render("again", json!({"problem": problem}))?);
         }
         Ok(Next::Ask(Box::new(ask)))
     }

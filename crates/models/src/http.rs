@@ -166,7 +166,7 @@ impl Link {
     fn parse(&self, text: &str) -> Result<Value, Fault> {
         let mut value = serde_json::from_str(text)
             .or_else(|_| serde_json::from_str(&replace_lone_surrogates(text)))
-            .map_err(|error| Fault::lost(format!("the reply is not JSON: {error}")))?;
+            .map_err(|error| Fault::lost(format!("the reply is not JSON: {}", dohyo_game::plain_json_error(&error))))?;
         self.redact_strings(&mut value);
         Ok(value)
     }

@@ -53,7 +53,8 @@ pub struct ModelList(Vec<Listing>);
 impl ModelList {
     /// An entry that cannot be read is left out, so that one odd model does not cost the whole list.
     pub fn parse(json: &str) -> Result<ModelList, String> {
-        let mut reply: Value = serde_json::from_str(json).map_err(|error| format!("it is not JSON: {error}"))?;
+        let mut reply: Value = serde_json::from_str(json)
+            .map_err(|error| format!("it is not JSON: {}", dohyo_game::plain_json_error(&error)))?;
         let Some(Value::Array(entries)) = reply.get_mut("data").map(Value::take) else {
             return Err("it has no `data` array, so it is not OpenRouter's list of models".into());
         };

@@ -100,8 +100,8 @@ fn off_peak_overrides(off_peak: &Value) -> Vec<Value> {
 
 impl VendorPrices {
     pub fn parse(json: &str) -> Result<VendorPrices, String> {
-        let mut table: Map<String, Value> =
-            serde_json::from_str(json).map_err(|error| format!("it is not a JSON object: {error}"))?;
+        let mut table: Map<String, Value> = serde_json::from_str(json)
+            .map_err(|error| format!("it is not a JSON object: {}", dohyo_game::plain_json_error(&error)))?;
         table.retain(|_, entry| {
             let is_wanted =
                 VENDORS.iter().any(|vendor| entry["litellm_provider"] == vendor.0) && entry["mode"] == "chat";

@@ -1,6 +1,5 @@
 use serde::Serialize;
-
-use crate::Z_95;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// A mean with Student's 95% interval, kept within the values that are possible.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -11,11 +10,8 @@ pub struct Mean {
     pub n: u64,
 }
 
-/// Exact for few degrees of freedom, and then by the Cornish-Fisher expansion.
 fn student_95(freedom: usize) -> f64 {
-    let (z, n) = (Z_95, freedom as f64);
-    let expansion = z + (z.powi(3) + z) / (4.0 * n) + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * n * n);
-    [12.706, 4.303, 3.182, 2.776, 2.571].get(freedom - 1).copied().unwrap_or(expansion)
+    StudentsT::new(0.0, 1.0, freedom as f64).map_or(f64::INFINITY, |student| student.inverse_cdf(0.975))
 }
 
 impl Mean {

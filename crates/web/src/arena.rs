@@ -4,7 +4,7 @@ use std::{convert::Infallible, time::Duration};
 
 use axum::{
     Json,
-    extract::{Path, Query, State},
+    extract::{Path, State},
     http::header,
     response::{
         IntoResponse, Response, Sse,
@@ -27,7 +27,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Shared,
-    exchange::{AdminProblem, Body, Problem, Visiting},
+    exchange::{AdminProblem, Body, Problem, Query, Visiting},
     replies::{LeagueMatchPage, StartedOrPriced},
 };
 

@@ -2,7 +2,7 @@
 
 use axum::{
     Json,
-    extract::{Path, Query, Request, State},
+    extract::{Path, Request, State},
     http::header,
     middleware::Next,
     response::{IntoResponse, Response},
@@ -10,7 +10,7 @@ use axum::{
 use dohyo_arena::{
     Error,
     daily::{Code, Figures},
-    twenty::{CachePage, Change, Imported, Preview, Sweep, read_examples},
+    twenty::{CachePage, Change, Preview, Sweep, read_examples},
 };
 use dohyo_game::{Lang, toml_file::TomlError};
 use dohyo_twenty::{HouseRule, HouseRules, Question, Word};
@@ -21,8 +21,8 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Shared,
-    exchange::{AdminProblem, Body, Problem, Visiting},
-    replies::{Aliases, Cleared, DisputeOutcome, DisputeQueue, FoundWords, Pins, Schedule, WordFile},
+    exchange::{AdminProblem, Body, Problem, Query, Visiting, in_japanese},
+    replies::{Aliases, Cleared, DisputeOutcome, DisputeQueue, FoundWords, Pins, SavedWords, Schedule, WordFile},
 };
 
 const WORDS_LISTED: usize = 100;
@@ -204,9 +204,10 @@ fn parse_rules(text: &str) -> Result<Vec<HouseRule>, Error> {
 }
 
 /// Adds or replaces a word.
-#[utoipa::path(post, path = "/api/desk/words", tag = "desk", request_body = TomlFile, responses((status = OK, body = Imported)))]
+#[utoipa::path(post, path = "/api/desk/words", tag = "desk", request_body = TomlFile, responses((status = OK, body = SavedWords)))]
 async fn save_word(State(app): State<Shared>, Body(file): Body<TomlFile>) -> Reply {
-    reply(app.site().arena.save_words(vec![parse_word(&file.toml)?]).await?)
+    let imported = app.site().arena.save_words(vec![parse_word(&file.toml)?]).await?;
+    reply(SavedWords { japanese: in_japanese(imported.warnings.iter().map(|it| it.detail.as_str())), imported })
 }
 
 /// The house rules in force.

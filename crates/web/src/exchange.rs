@@ -1,12 +1,18 @@
 //! What handlers take from a request, and how they refuse one.
 
+use std::collections::BTreeMap;
+
 use axum::{
-    extract::{FromRequest, FromRequestParts, Request},
+    extract::{FromRequest, FromRequestParts, Request, rejection::JsonRejection},
     http::{HeaderMap, HeaderName, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use cookie::{Cookie, SameSite, time::Duration};
-use dohyo_arena::daily::{Code, Refusal, Visitor};
+use dohyo_arena::{
+    Phrases,
+    daily::{Code, Refusal, Visitor},
+};
+use dohyo_game::{Lang, plain_json_error};
 use serde::de::DeserializeOwned;
 
 use crate::{App, Shared};
@@ -73,7 +79,9 @@ impl IntoResponse for Problem {
             }
         };
         let wait = (refusal.code == Code::RateLimited).then_some([(header::RETRY_AFTER, "10")]);
-        (status.unwrap_or(usual), wait, axum::Json(refusal)).into_response()
+        let mut body = serde_json::json!(refusal);
+        body["japanese"] = serde_json::json!(in_japanese([refusal.error.as_str()]));
+        (status.unwrap_or(usual), wait, axum::Json(body)).into_response()
     }
 }
 
@@ -84,11 +92,41 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Body<T>, Problem> {
-        let refuse = |it: axum::extract::rejection::JsonRejection| {
-            Problem(Code::BadRequest.because(it.body_text()), Some(it.status()))
-        };
+        let refuse = |it: JsonRejection| Problem(Code::BadRequest.because(explain(&it)), Some(it.status()));
         axum::Json::from_request(request, state).await.map(|axum::Json(body)| Body(body)).map_err(refuse)
     }
+}
+
+fn explain(rejection: &JsonRejection) -> String {
+    let mut causes = std::iter::successors(Some(rejection as &dyn std::error::Error), |error| (*error).source());
+    let cause = causes.find_map(|error| error.downcast_ref::<serde_path_to_error::Error<serde_json::Error>>());
+    match (rejection, cause) {
+        (JsonRejection::MissingJsonContentType(_), _) => {
+            "send the body as JSON, with Content-Type: application/json".into()
+        }
+        (_, Some(error)) if error.path().iter().len() > 0 => {
+            format!("`{}`: {}", error.path(), plain_json_error(error.inner()))
+        }
+        (_, Some(error)) => plain_json_error(error.inner()),
+        _ => "the request's body is too large, or is not JSON".into(),
+    }
+}
+
+/// A query string, refused in JSON.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Query<T>, Problem> {
+        let query = axum::extract::Query::try_from_uri(&parts.uri).map(|query| Query(query.0));
+        query.map_err(|_| Code::BadRequest.because("a parameter of the address has a value that it cannot take").into())
+    }
+}
+
+/// The Japanese for those of `messages` that have one, by their English.
+pub fn in_japanese<'a>(messages: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, String> {
+    Phrases(Lang::Ja).translations(messages)
 }
 
 /// Whoever the session cookie belongs to, if anyone.

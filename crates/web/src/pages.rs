@@ -22,7 +22,8 @@ pub fn routes() -> Router<Shared> {
         ("/manifest.webmanifest", "game/manifest.webmanifest"),
         ("/favicon.ico", "shared/icon-192.png"),
     ];
-    let shell = ["/", "/day/{number}", "/archive", "/stats", "/account", "/setup"].map(|path| (path, "game/index.html"));
+    let shell =
+        ["/", "/day/{number}", "/archive", "/stats", "/account", "/setup"].map(|path| (path, "game/index.html"));
     let arena = [
         "/arena",
         "/arena/runs/{id}",
@@ -40,15 +41,15 @@ pub fn routes() -> Router<Shared> {
     })
 }
 
-/// The first of the browser's languages that we have.
+/// The language that the browser likes best, of those that we have.
 pub fn browser_lang(headers: &HeaderMap) -> Lang {
     let accepted = headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    accepted.split(',').find_map(|choice| choice.split(';').next()?.parse().ok()).unwrap_or(Lang::En)
+    accept_language::parse(accepted).iter().find_map(|choice| choice.parse().ok()).unwrap_or(Lang::En)
 }
 
 /// A `%` could otherwise begin another placeholder.
 fn html_text(text: &str) -> String {
-    dohyo_document::escaped(text).replace('\'', "&#39;").replace('%', "&#37;")
+    html_escape::encode_quoted_attribute(&dohyo_document::without_controls(text)).replace('%', "&#37;")
 }
 
 fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Problem> {
@@ -60,28 +61,22 @@ fn file(app: &Shared, name: &str, headers: &HeaderMap) -> Result<Response, Probl
         .or_else(|| FILES.get_file(format!("shared/{name}")))
         .ok_or_else(|| Code::NotFound.because("there is no such file"))?;
     let (text, site_name) = (found.contents_utf8().unwrap_or_default(), &app.settings().serve.name);
-    let (kind, filled) = match name.rsplit('.').next().unwrap_or_default() {
-        "html" => {
-            let page = text
-                .replace("%CONSOLE%", console.unwrap_or_default())
+    let filled = match name.rsplit('.').next() {
+        Some("html") => Some(
+            text.replace("%CONSOLE%", console.unwrap_or_default())
                 .replace("%LANG%", browser_lang(headers).code())
-                .replace("%SITE_URL%", &html_text(&app.url));
-            ("text/html; charset=utf-8", Some(page.replace("%SITE_NAME%", &html_text(site_name))))
-        }
-        "webmanifest" => (
-            "application/manifest+json",
-            Some(text.replace("\"%SITE_NAME%\"", &serde_json::json!(site_name).to_string())),
+                .replace("%SITE_URL%", &html_text(&app.url))
+                .replace("%SITE_NAME%", &html_text(site_name)),
         ),
-        "js" => ("text/javascript; charset=utf-8", None),
-        "css" => ("text/css; charset=utf-8", None),
-        "json" => ("application/json", None),
-        "svg" => ("image/svg+xml", None),
-        _ => ("image/png", None),
+        Some("webmanifest") => Some(text.replace("\"%SITE_NAME%\"", &serde_json::json!(site_name).to_string())),
+        _ => None,
     };
+    let kind = mime_guess::from_path(name).first_or_octet_stream();
+    let kind = &if kind.type_() == "text" { format!("{kind}; charset=utf-8") } else { kind.to_string() };
     let body = filled.map_or(found.contents().into(), axum::body::Bytes::from);
     // Names carry no hash, so a browser must ask each time whether its copy is still good.
     let tag = format!("W/\"{}\"", dohyo_game::fingerprint(&body));
     let is_unchanged = headers.get(header::IF_NONE_MATCH).is_some_and(|known| known.as_bytes() == tag.as_bytes());
-    let about = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
+    let about = [(header::CONTENT_TYPE, kind.as_str()), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
     Ok(if is_unchanged { (StatusCode::NOT_MODIFIED, about).into_response() } else { (about, body).into_response() })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use axum::{
     Extension, Json,
-    extract::{Path, Query, State},
+    extract::{Path, State},
     http::HeaderMap,
 };
 use dohyo_arena::{
@@ -19,7 +19,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Shared,
-    exchange::{Body, Problem, Reply, SetCookie, Visiting},
+    exchange::{Body, Problem, Query, Reply, SetCookie, Visiting},
     limits::{Client, Limit},
     pages::browser_lang,
 };

@@ -1,10 +1,12 @@
 //! The replies that the desk's and the arena's routes put together themselves. Each is a schema of `/openapi.json`.
 
+use std::collections::BTreeMap;
+
 use dohyo_arena::{
     daily::{Dispute, PlannedDay},
     league::{MatchAccount, Step},
     service::Started,
-    twenty::{AliasCandidate, Pin},
+    twenty::{AliasCandidate, Imported, Pin},
 };
 use dohyo_twenty::{Answer, Heading};
 use serde::Serialize;
@@ -37,6 +39,14 @@ pub struct FoundWords {
     pub total: usize,
     /// The first hundred.
     pub words: Vec<Heading>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SavedWords {
+    #[serde(flatten)]
+    pub imported: Imported,
+    /// The warnings' details in Japanese, by their English.
+    pub japanese: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, ToSchema)]

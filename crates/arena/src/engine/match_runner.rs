@@ -8,12 +8,12 @@ use dohyo_models::FaultKind;
 use dohyo_store::{Lease, MatchState, Reservation, Reserved, Settlement, StoredMatch};
 
 use super::{
-    Runner,
+    Client, Runner, Setup,
     budget::InMemoryBudget,
     gate::{Answered, Budget, CallRecord, ChatCall, Halt, Outcome, is_hopeless},
-    runner::{Client, LEASE_TERM},
+    runner::LEASE_TERM,
 };
-use crate::{Error, Progress, Result, ids::draw, run::Setup};
+use crate::{Error, Progress, Result, ids::draw};
 
 pub(crate) enum Ending {
     Complete,
@@ -52,7 +52,8 @@ impl MatchRunner {
     pub(crate) fn worst_case(&mut self) -> Result<Money> {
         let mut calls = self.rules.forecast(&self.moves)?;
         for call in &calls {
-            let largest = self.largest_calls.entry(self.runner.plan.occupant(&self.setup, &call.seat)?.0).or_default();
+            let largest =
+                self.largest_calls.entry(self.setup.occupant(&self.runner.contestants, &call.seat)?.0).or_default();
             *largest = (call.input_tokens + u64::from(call.output_tokens)).max(*largest);
         }
         if let (Next::Ask(ask), Some(next)) = (self.rules.next(&self.moves)?, calls.first_mut())
@@ -60,7 +61,7 @@ impl MatchRunner {
         {
             next.input_tokens = tokens::prompt_at_most(&ask.view, ask.form.as_ref());
         }
-        self.runner.plan.worst_case(&self.setup, &calls, &self.runner.gate.learned())
+        self.setup.worst_case(&self.runner.contestants, &calls, &self.runner.gate.learned())
     }
 
     pub(crate) async fn play(mut self, lease: Lease) -> Result<Ending> {
@@ -92,10 +93,10 @@ impl MatchRunner {
     async fn play_on(&mut self, lease: &Lease) -> std::result::Result<MatchState, Halt> {
         loop {
             let Next::Ask(ask) = self.rules.next(&self.moves)? else { return Ok(MatchState::Complete) };
-            let (index, who) = self.runner.plan.occupant(&self.setup, &ask.seat)?;
+            let (index, who) = self.setup.occupant(&self.runner.contestants, &ask.seat)?;
             if who.is_person() {
                 self.runner.store.release(lease, MatchState::Waiting, Some("it is waiting for a person")).await?;
-                if matches!(self.runner.models[index], Client::Elsewhere) {
+                if matches!(self.runner.clients[index], Client::Elsewhere) {
                     return Ok(MatchState::Waiting);
                 }
                 self.ask_person(&ask).await?;
@@ -105,32 +106,32 @@ impl MatchRunner {
         }
     }
 
-    async fn call<P: Budget>(&self, ask: &Ask, budget: &P) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
+    /// `backstage` is the match's budget, for a seat that a backstage service fills.
+    async fn call<P: Budget>(
+        &self,
+        ask: &Ask,
+        budget: &P,
+        backstage: Option<&MatchBudget<'_>>,
+    ) -> std::result::Result<Answered<String, P::Ticket>, Halt> {
         let (runner, move_number) = (&self.runner, self.moves.len());
-        let (index, who) = runner.plan.occupant(&self.setup, &ask.seat)?;
+        let (index, who) = self.setup.occupant(&runner.contestants, &ask.seat)?;
         runner.gate.audience.watcher.see(Progress::Asking { number: move_number, ask });
-        let seed = draw(runner.plan.seed, "call", &[self.stored.ordinal, move_number as u64]) as u32;
-        let user = format!("dohyo-{:016x}", draw(runner.plan.seed, ask.seat.name(), &[self.stored.ordinal]));
-        match (&runner.models[index], runner.plan.game.answerer()) {
+        match (&runner.clients[index], backstage) {
             (Client::Chat(model), _) => {
+                let seed = draw(runner.seed, "call", &[self.stored.ordinal, move_number as u64]) as u32;
+                let user = &format!("dohyo-{:016x}", draw(runner.seed, ask.seat.name(), &[self.stored.ordinal]));
                 let context_tokens = self.largest_calls.get(&index).copied().unwrap_or(0);
                 runner
                     .gate
-                    .chat(
-                        budget,
-                        ChatCall { who, model: &**model, ask, move_number, seed, user: &user, context_tokens },
-                    )
+                    .chat(budget, ChatCall { who, model: &**model, ask, move_number, seed, user, context_tokens })
                     .await
             }
-            (Client::Answerer(answerer), Some(settings)) => {
-                let value = settings
-                    .answer((&runner.arena, answerer, &runner.gate), budget, &self.setup, ask, move_number)
-                    .await?;
-                // Any call behind the answer is settled and cached already, so the move itself is free.
+            (Client::Backstage(service), Some(backstage)) => {
+                let value = service.reply(&runner.gate, backstage, &self.setup, ask, move_number).await?;
+                // The service has paid for its own calls, so the move itself is free.
                 self.without_a_call(ask, "ruling", value, budget).await
             }
-            (Client::Elsewhere, _) => Err(Error::Usage("no person can take a seat here".into()).into()),
-            (Client::Answerer(_), _) => Err(Error::Failed("this game has no answerer".into()).into()),
+            _ => Err(Error::Usage("no person can take a seat here".into()).into()),
         }
     }
 
@@ -148,7 +149,7 @@ impl MatchRunner {
 
     async fn ask_model(&mut self, ask: &Ask, lease: &Lease) -> std::result::Result<(), Halt> {
         let budget = MatchBudget { game: self, lease };
-        let Answered { value, ticket, charge, record } = match self.call(ask, &budget).await {
+        let Answered { value, ticket, charge, record } = match self.call(ask, &budget, Some(&budget)).await {
             Err(Halt::Fault { kind, .. })
                 if ask.excused == Excused::IfFailing || (is_hopeless(kind) && ask.excused == Excused::IfHopeless) =>
             {
@@ -164,7 +165,7 @@ impl MatchRunner {
 
     /// The match is parked meanwhile, with no lease, so the reply lands only if nobody else's has.
     async fn ask_person(&mut self, ask: &Ask) -> std::result::Result<(), Halt> {
-        let Answered { value, record, .. } = self.call(ask, &InMemoryBudget::new(Money::ZERO)).await?;
+        let Answered { value, record, .. } = self.call(ask, &InMemoryBudget::new(Money::ZERO), None).await?;
         let played = ask.answered(value);
         let committed = self.runner.store.append_unleased(&self.stored, self.moves.len(), &played, &record).await?;
         self.keep(played, committed)
@@ -189,7 +190,7 @@ impl Runner {
     ) -> Result<Move> {
         let mut game = MatchRunner::load(self.clone(), stored).await?;
         let ask = ask(&game.moves)?;
-        let outcome = if self.plan.occupant(&game.setup, &ask.seat)?.1.is_person() {
+        let outcome = if game.setup.occupant(&self.contestants, &ask.seat)?.1.is_person() {
             game.ask_person(&ask).await
         } else {
             self.reclaim_abandoned(true).await?;
@@ -206,7 +207,7 @@ impl Runner {
 }
 
 /// Pays from the money held for one match.
-struct MatchBudget<'a> {
+pub(crate) struct MatchBudget<'a> {
     game: &'a MatchRunner,
     lease: &'a Lease,
 }
@@ -223,7 +224,8 @@ impl Budget for MatchBudget<'_> {
     ) -> std::result::Result<Reservation, Halt> {
         let MatchRunner { runner, setup, rules, moves, .. } = self.game;
         let later_calls = if unplanned { rules.forecast(moves)? } else { Vec::new() };
-        let keep = runner.plan.worst_case(setup, later_calls.get(1..).unwrap_or_default(), &runner.gate.learned())?;
+        let keep =
+            setup.worst_case(&runner.contestants, later_calls.get(1..).unwrap_or_default(), &runner.gate.learned())?;
         match runner.store.reserve(self.lease, amount, keep, record).await? {
             Reserved::Granted(reservation) => Ok(reservation),
             Reserved::OverCap => Err(Halt::OverCap { on_retry: unplanned }),

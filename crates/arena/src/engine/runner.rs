@@ -1,26 +1,22 @@
 //! Keeps as many matches going as the concurrency and the cap allow.
 
 use std::{
+    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use dohyo_game::Money;
-use dohyo_models::ChatModel;
 use dohyo_store::{Admission, MatchState, Store};
 use tokio::{task::JoinSet, time::MissedTickBehavior};
 
 use super::{
+    Client, Rulebook,
     gate::{Gate, Learned},
     match_runner::{Ending, MatchRunner},
     process_lock::{ProcessLock, is_dead},
 };
-use crate::{
-    Arena, Audience, Error, Progress, Result,
-    games::{Rulebook, twenty::Answerer},
-    models::{Backing, CHAT, Contestant, connect_chat},
-    run::{RunPlan, Selection},
-};
+use crate::{Error, Progress, Result, models::Contestant};
 
 pub(crate) const LEASE_TERM: Duration = Duration::from_secs(20);
 const RENEW_EVERY: Duration = Duration::from_secs(5);
@@ -32,15 +28,6 @@ const LONGEST_OUTAGE: Duration = Duration::from_secs(60);
 /// When this many matches fail with none finishing, the cause is not theirs, and starting more would only spend.
 const FAILURES_IN_A_ROW: u32 = 3;
 
-#[derive(Clone)]
-pub(crate) enum Client {
-    Chat(Arc<dyn ChatModel>),
-    /// Works backstage: it knows the secret, and is shown no view.
-    Answerer(Arc<Answerer>),
-    /// A person who is not here, and replies from a browser or by `league submit`.
-    Elsewhere,
-}
-
 /// Whether a process answers for a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RunnerRole {
@@ -51,15 +38,17 @@ pub(crate) enum RunnerRole {
 }
 
 pub(crate) struct Runner {
-    pub(crate) run: String,
-    pub(crate) plan: RunPlan,
-    pub(crate) arena: Arena,
-    pub(crate) store: Store,
-    pub(crate) gate: Gate,
-    /// One for each of the plan's contestants.
-    pub(crate) models: Vec<Client>,
-    pub(crate) rulebook: Rulebook,
-    pub(crate) process_lock: ProcessLock,
+    pub run: String,
+    pub seed: u64,
+    pub concurrency: usize,
+    pub contestants: Vec<Contestant>,
+    /// One for each contestant.
+    pub clients: Vec<Client>,
+    pub rulebook: Rulebook,
+    pub gate: Gate,
+    pub store: Store,
+    pub home: PathBuf,
+    pub process_lock: ProcessLock,
 }
 
 /// Why no more matches are being started.
@@ -76,67 +65,12 @@ struct Blockers {
 }
 
 impl Runner {
-    pub(crate) async fn connect(
-        arena: &Arena,
-        run: &str,
-        plan: RunPlan,
-        learned: Learned,
-        audience: &Audience,
-    ) -> Result<Arc<Runner>> {
-        // A missing key is found before any model is downloaded.
-        plan.check_keys()?;
-        let mut models: Vec<Client> = Vec::new();
-        for who in &plan.contestants {
-            let is_twin =
-                |(other, model): &(&Contestant, &Client)| *other == who && !matches!(model, Client::Answerer(_));
-            let twin = plan.contestants.iter().zip(&models).find(is_twin).map(|(_, model)| model.clone());
-            models.push(match twin {
-                _ if plan.game.answerer().is_some_and(|settings| settings.answerer == models.len()) => {
-                    Client::Answerer(Arc::new(Answerer::connect(arena, who.clone(), audience).await?))
-                }
-                Some(model) => model,
-                None if who.is_person() && (audience.person.is_none() || who.name == CHAT) => Client::Elsewhere,
-                None => Client::Chat(connect_chat(arena, who, audience).await?),
-            });
-        }
-        Ok(Arc::new(Runner {
-            run: run.to_owned(),
-            arena: arena.clone(),
-            store: arena.store.clone(),
-            gate: Gate::new(audience, learned),
-            rulebook: plan.game.rulebook()?,
-            process_lock: ProcessLock::announce(&arena.home)?,
-            models,
-            plan,
-        }))
-    }
-
-    pub(crate) async fn reconnect(arena: &Arena, selection: &Selection, audience: &Audience) -> Result<Arc<Runner>> {
-        let learned = serde_json::from_value(selection.run.learned.clone())?;
-        let mut plan = selection.plan.clone();
-        // How long to wait is no part of the experiment, and mending it is how a run that timed out goes on.
-        for who in &mut plan.contestants {
-            if arena.settings.models.get(&who.name).is_some_and(|own| !own.is_tuned_as(&who.tuning)) {
-                let warning = format!(
-                    "the settings of {} have changed, and this run keeps those that it began with; only a new run uses the new ones",
-                    who.name
-                );
-                audience.watcher.see(Progress::Warning(&warning));
-            }
-            let present = who.name.split_once('/').and_then(|(provider, _)| arena.settings.providers.get(provider));
-            if let (Backing::Hosted { endpoint, .. }, Some(present)) = (&mut who.backing, present) {
-                (endpoint.timeout_seconds, endpoint.tries) = (present.timeout_seconds, present.tries);
-            }
-        }
-        Runner::connect(arena, selection.run_id(), plan, learned, audience).await
-    }
-
     /// Plays until the run is complete, waits for someone elsewhere, or has to stop, and records why it did.
     pub(crate) async fn play(self: Arc<Runner>, role: RunnerRole) -> Result<()> {
-        self.gate
-            .audience
-            .watcher
-            .see(Progress::Started { run: &self.run, seats_a_person: self.plan.seats_a_person() });
+        self.gate.audience.watcher.see(Progress::Started {
+            run: &self.run,
+            seats_a_person: self.contestants.iter().any(Contestant::is_person),
+        });
         let mut playing = JoinSet::new();
         let outcome = self.renewing_leases(self.run_matches(&mut playing)).await;
         if let Err(error) = &outcome {
@@ -273,7 +207,7 @@ impl Runner {
         blockers: &mut Blockers,
     ) -> Result<()> {
         // After a failure, one match at a time shows whether it will happen again, until one finishes.
-        let most = if blockers.failures_in_a_row == 0 { self.plan.concurrency } else { 1 };
+        let most = if blockers.failures_in_a_row == 0 { self.concurrency } else { 1 };
         let free = most.saturating_sub(playing.len());
         if free == 0 {
             return Ok(());
@@ -305,7 +239,7 @@ impl Runner {
                 if is_idle {
                     self.store.revoke_leases(&self.run, &holder.owner).await?;
                 }
-            } else if is_dead(&self.arena.home, &holder) {
+            } else if is_dead(&self.home, &holder) {
                 self.store.revoke_leases(&self.run, &holder.owner).await?;
                 self.process_lock.forget(&holder.owner);
             } else {

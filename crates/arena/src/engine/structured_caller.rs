@@ -43,7 +43,6 @@ impl StructuredCaller {
                 .settle(answered.ticket, answered.charge, &answered.record)
                 .await
                 .map_err(|halt| self.gate.explain(halt))?;
-            ask.view.say(&answered.value);
             replies.push(answered.value);
             match Reading::of(&replies, &read) {
                 Reading::Valid(value) => return Ok(value),
@@ -52,8 +51,8 @@ impl StructuredCaller {
                 }
                 Reading::Pending { problem } => {
                     let problem = problem.unwrap_or_default();
-                    ask.view.hear(&format!("That could not be read: {problem}. Reply with the JSON object alone."));
-                    ask.is_repeat = true;
+                    let correction = format!("That could not be read: {problem}. Reply with the JSON object alone.");
+                    ask = ask.again(&replies.concat(), &correction);
                 }
             }
         }

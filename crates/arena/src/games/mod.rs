@@ -1,78 +1,151 @@
-//! The games as the runner knows them. A new one is added here, and to `reading.rs` for its report.
+//! The one list of games. Each has a folder here, and nothing outside the folders matches on which game it is.
 
 pub mod debate;
 pub mod duel;
 pub mod league;
+#[cfg(test)]
+mod tests;
 pub mod twenty;
 
 use std::sync::Arc;
 
-use dohyo_debate::DebateSettings;
-use dohyo_duel::{Duel, DuelSettings, Player, Script};
-use dohyo_game::{RuleError, Rules};
-use dohyo_league::{LeagueMatch, MatchRecord};
+use dohyo_document::Document;
+use dohyo_game::{Ask, Move};
+use dohyo_store::StoredMatch;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::{Result, run::Setup};
-use league::LeagueRun;
-use twenty::GuessingSettings;
+use crate::{
+    Arena, Audience, Narrator, Phrases, Result, StepDisplay,
+    contract::{Exported, GameKind, GameReport, OutsideRecord, StudyKind},
+    engine::{BackstageService, Rulebook},
+    report::match_view::MatchView,
+    run::{RunPlan, Selection, Setup},
+};
 
-/// The games, each with the settings that all its matches share.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "name", rename_all = "lowercase")]
-pub enum Game {
-    Duel(DuelSettings),
-    Debate(DebateSettings),
-    Twenty(GuessingSettings),
-    League(LeagueRun),
+/// Declares [`Game`] and [`Report`], and sends each method of the contract to the game's own.
+macro_rules! games {
+    ($($variant:ident($settings:ty) => $report:ty,)*) => {
+        /// The games, each with the settings that all its matches share.
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[serde(tag = "name", rename_all = "lowercase")]
+        pub enum Game {
+            $($variant($settings),)*
+        }
+
+        #[derive(Clone, Debug, Serialize)]
+        #[serde(untagged)]
+        pub enum Report {
+            $($variant($report),)*
+        }
+
+        impl Report {
+            pub(crate) fn of_its_game(&self) -> &dyn GameReport {
+                match self {
+                    $(Report::$variant(report) => std::borrow::Borrow::<<$settings as GameKind>::Report>::borrow(report),)*
+                }
+            }
+        }
+
+        impl Game {
+            #[cfg(test)]
+            const NAMES: &[&str] = &[$(<$settings>::NAME),*];
+
+            pub fn name(&self) -> &'static str {
+                match self { $(Game::$variant(_) => <$settings>::NAME,)* }
+            }
+
+            pub(crate) fn is_blind(&self) -> bool {
+                match self { $(Game::$variant(_) => <$settings>::IS_BLIND,)* }
+            }
+
+            pub(crate) fn takes_yardstick(&self) -> bool {
+                match self { $(Game::$variant(_) => <$settings>::TAKES_YARDSTICK,)* }
+            }
+
+            pub(crate) fn keeps_outside_record(name: &str) -> bool {
+                [$((<$settings>::NAME, <$settings>::HAS_OUTSIDE_RECORD)),*].contains(&(name, true))
+            }
+
+            pub(crate) fn has_outside_record(&self) -> bool {
+                Game::keeps_outside_record(self.name())
+            }
+
+            pub(crate) fn rulebook(&self) -> Result<Rulebook> {
+                match self { $(Game::$variant(it) => it.rulebook(),)* }
+            }
+
+            pub(crate) fn fill_view(&self, view: &mut MatchView, setup: &Setup, moves: &[Move], phrases: Phrases) -> Result<()> {
+                match self { $(Game::$variant(it) => it.fill_view(view, setup, moves, phrases),)* }
+            }
+
+            pub(crate) async fn report(&self, arena: &Arena, selection: &Selection) -> Result<Report> {
+                Ok(match self { $(Game::$variant(it) => Report::$variant(it.report(arena, selection).await?.into()),)* })
+            }
+
+            pub(crate) async fn read_matches(&self, arena: &Arena, selection: &Selection, phrases: Phrases) -> Result<(Value, Document)> {
+                match self { $(Game::$variant(it) => it.read_matches(arena, selection, phrases).await,)* }
+            }
+
+            pub(crate) async fn export(
+                &self, arena: &Arena, selection: &Selection, stored: &StoredMatch, phrases: Phrases,
+            ) -> Result<Exported> {
+                match self { $(Game::$variant(it) => it.export(arena, selection, stored, phrases).await,)* }
+            }
+
+            pub(crate) async fn backstage(
+                &self, arena: &Arena, plan: &RunPlan, audience: &Audience,
+            ) -> Result<Option<Arc<dyn BackstageService>>> {
+                match self { $(Game::$variant(it) => it.backstage(arena, plan, audience).await,)* }
+            }
+
+            pub(crate) async fn outside_record(&self, arena: &Arena, audience: &Audience) -> Result<Option<Box<dyn OutsideRecord>>> {
+                match self { $(Game::$variant(it) => it.outside_record(arena, audience).await,)* }
+            }
+        }
+
+        impl Narrator for Game {
+            fn step_display(&self, ask: &Ask, phrases: Phrases) -> StepDisplay {
+                match self { $(Game::$variant(it) => it.step_display(ask, phrases),)* }
+            }
+
+            fn move_display(&self, played: &Move, phrases: Phrases) -> Option<String> {
+                match self { $(Game::$variant(it) => it.move_display(played, phrases),)* }
+            }
+        }
+    };
 }
 
-/// Makes the rules of one match.
-pub(crate) type Rulebook = Box<dyn Fn(&Setup) -> Result<Box<dyn Rules>> + Send + Sync>;
+games! {
+    Duel(dohyo_duel::DuelSettings) => Box<duel::DuelReport>,
+    Debate(dohyo_debate::DebateSettings) => debate::DebateReport,
+    Twenty(twenty::GuessingSettings) => twenty::GuessingReport,
+    League(league::LeagueRun) => league::LeagueReport,
+}
 
-impl Game {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Game::Duel(_) => "duel",
-            Game::Debate(_) => "debate",
-            Game::Twenty(_) => "twenty",
-            Game::League(_) => "league",
-        }
-    }
+/// The games that a study's file can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StudyGame {
+    Duel,
+    Debate,
+    #[serde(alias = "twenty-questions", alias = "twenty_questions", alias = "twenty questions")]
+    Twenty,
+}
 
-    pub(crate) fn rulebook(&self) -> std::result::Result<Rulebook, RuleError> {
+impl StudyGame {
+    pub(crate) fn kind(self) -> &'static dyn StudyKind {
         match self {
-            Game::Duel(settings) => {
-                let script = Arc::new(Script::new(settings.clone())?);
-                Ok(Box::new(move |setup| Ok(Box::new(Duel::new(script.clone(), setup.terms::<Player>()?)))))
-            }
-            Game::Debate(settings) => {
-                let settings = Arc::new(settings.clone());
-                Ok(Box::new(move |setup| Ok(Box::new(crate::games::debate::rules(&settings, setup)?))))
-            }
-            Game::Twenty(settings) => {
-                let rules = settings.rules();
-                Ok(Box::new(move |_| Ok(Box::new(rules.clone()))))
-            }
-            Game::League(_) => {
-                Ok(Box::new(|setup| Ok(Box::new(LeagueMatch::new(setup.terms::<MatchRecord>()?.terms)?))))
-            }
-        }
-    }
-
-    /// The terms of the contestant that works backstage, if the game has one.
-    pub(crate) fn answerer(&self) -> Option<&GuessingSettings> {
-        match self {
-            Game::Twenty(settings) => Some(settings),
-            _ => None,
-        }
-    }
-
-    /// Where the lasting record is, if that is not the database.
-    pub(crate) fn repository(&self) -> Option<&LeagueRun> {
-        match self {
-            Game::League(run) => Some(run),
-            _ => None,
+            StudyGame::Duel => &duel::DuelStudy,
+            StudyGame::Debate => &debate::DebateStudy,
+            StudyGame::Twenty => &twenty::GuessingStudy,
         }
     }
 }
+
+/// A study's file to start from, for each game.
+pub const EXAMPLES: [(&str, &str); 3] = [
+    ("duel", include_str!("../../../../examples/duel.toml")),
+    ("debate", include_str!("../../../../examples/debate.toml")),
+    ("twenty", include_str!("../../../../examples/twenty.toml")),
+];

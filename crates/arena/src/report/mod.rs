@@ -1,24 +1,20 @@
-//! Reports, accounts and exports of a run, whatever its game.
+//! Reports and exports of a run, whatever its game.
 
 pub(crate) mod conclusions;
+pub(crate) mod match_view;
 
 use std::path::{Path, PathBuf};
 
 use dohyo_document::{Block, Document};
 use dohyo_files::{rows, text_file};
-use dohyo_game::{Utterance, hand_over};
-use serde::Serialize;
+use dohyo_game::hand_over;
 use serde_json::{Value, json};
 
 use crate::{
-    Arena, Game, Phrases, Result,
-    games::{debate::DebateReport, duel::DuelReport, league::LeagueReport, twenty::GuessingReport},
+    Arena, Phrases, Report, Result,
+    contract::Exported,
     run::{RunSummary, Selection},
 };
-use conclusions::Conclusions;
-
-/// Of `sidecar.json` and `verdicts.json`.
-pub(crate) const EXPORT_FORMAT: u32 = 1;
 
 /// A report lists its matches only if they fit on a screen. Its rows have them all.
 pub(crate) const MOST_LISTED: usize = 24;
@@ -26,52 +22,17 @@ pub(crate) const MOST_LISTED: usize = 24;
 /// Keeps an HTML report to a size that a browser opens at once.
 const USUAL_TRANSCRIPTS: usize = 300;
 
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-pub enum Report {
-    Duel(Box<DuelReport>),
-    Debate(DebateReport),
-    Twenty(GuessingReport),
-    League(LeagueReport),
-}
-
 impl Report {
     pub fn summary(&self) -> &RunSummary {
-        match self {
-            Report::Duel(report) => &report.summary,
-            Report::Debate(report) => &report.summary,
-            Report::Twenty(report) => &report.summary,
-            Report::League(report) => &report.summary,
-        }
+        self.of_its_game().summary()
     }
 
     pub fn csv(&self) -> Result<String> {
-        Ok(rows::csv(&self.rows())?)
+        Ok(rows::csv(&self.of_its_game().rows())?)
     }
 
     pub fn json_lines(&self) -> Result<String> {
-        Ok(rows::json_lines(&self.rows())?)
-    }
-
-    /// Flat, for a spreadsheet or a data frame.
-    fn rows(&self) -> Vec<Value> {
-        match self {
-            Report::Duel(report) => report.rows(),
-            Report::Debate(report) => report.rows(),
-            Report::Twenty(report) => report.rows(),
-            Report::League(report) => {
-                report.source.played.proceedings.observations.iter().map(|it| json!(it)).collect()
-            }
-        }
-    }
-
-    fn conclusions(&self) -> Option<&Conclusions> {
-        match self {
-            Report::Duel(report) => Some(&report.conclusions),
-            Report::Debate(report) => Some(&report.conclusions),
-            Report::Twenty(report) => Some(&report.conclusions),
-            Report::League(_) => None,
-        }
+        Ok(rows::json_lines(&self.of_its_game().rows())?)
     }
 
     fn title(&self, phrases: Phrases) -> String {
@@ -83,28 +44,21 @@ impl Report {
 fn method(selection: &Selection, summary: &RunSummary, phrases: Phrases) -> Document {
     let provenance = &summary.provenance;
     let mut facts = vec![phrases.fill("report-version", json!({"version": provenance.dohyo_version}))];
-    facts.extend(provenance.prices.iter().map(|(model, price)| format!("{model}: {price}")));
+    facts.extend(provenance.prices.iter().map(|(model, price)| format!("{model}: {}", phrases.translate(price))));
     let served = |(model, names): (_, &std::collections::BTreeSet<String>)| json!({"model": model, "served": Vec::from_iter(names.iter().cloned()).join(", ")});
     facts.extend(provenance.served_models.iter().map(|it| phrases.fill("report-served", served(it))));
     for (model, adaptations) in provenance.adaptations.iter().filter(|(_, it)| !it.describe().is_empty()) {
-        facts.push(phrases.fill("report-asked", json!({"model": model, "ways": adaptations.describe().join("; ")})));
+        facts.push(phrases.fill(
+            "report-asked",
+            json!({"model": model, "ways": phrases.translate(&adaptations.describe().join("; "))}),
+        ));
     }
     let mut document = Document(vec![Block::List(facts)]);
-    // A league's settings are only a path on this machine.
-    if !matches!(selection.plan.game, Game::League(_)) {
+    // The settings of such a game are only the record's path on this machine.
+    if !selection.plan.game.has_outside_record() {
         document.quote(selection.plan.game.name(), format!("~~~~\n{:#}\n~~~~", json!(selection.plan.game)));
     }
     document
-}
-
-/// What one match's folder holds.
-pub(crate) struct Exported {
-    /// Of the folder.
-    pub name: String,
-    pub transcript: Vec<Utterance>,
-    pub sidecar: Value,
-    pub verdicts: Value,
-    pub article: Document,
 }
 
 impl Exported {
@@ -123,28 +77,18 @@ impl Exported {
 
 impl Arena {
     pub async fn report(&self, selection: &Selection) -> Result<Report> {
-        Ok(match &selection.plan.game {
-            Game::Duel(_) => Report::Duel(self.duel_report(selection).await?.into()),
-            Game::Debate(settings) => Report::Debate(self.debate_report(selection, settings).await?),
-            Game::Twenty(settings) => Report::Twenty(self.guessing_report(selection, settings).await?),
-            Game::League(run) => Report::League(self.league_report(selection, run).await?),
-        })
+        selection.plan.game.report(self, selection).await
     }
 
     /// The findings, where the run stands, and the conclusions.
     fn report_parts(&self, selection: &Selection, report: &Report, phrases: Phrases) -> Result<[Document; 2]> {
-        let mut body = match report {
-            Report::Duel(report) => self.render_duel_report(selection, report, phrases)?,
-            Report::Debate(report) => report.render(phrases),
-            Report::Twenty(report) => report.render(phrases),
-            Report::League(report) => report.render(phrases),
-        };
+        let mut body = report.of_its_game().render(self, selection, phrases)?;
         let listing = &report.summary().listing;
         if listing.matches.planned > 1 {
             body.shorten_names(&listing.models);
         }
         body.append(self.render_run(listing, phrases));
-        let conclusions = report.conclusions().filter(|_| listing.matches.complete > 0);
+        let conclusions = report.of_its_game().conclusions().filter(|_| listing.matches.complete > 0);
         Ok([body, conclusions.map(|it| it.render(phrases)).unwrap_or_default()])
     }
 
@@ -193,34 +137,7 @@ impl Arena {
 
     /// The selected matches in full, as data and for people.
     pub async fn read_matches(&self, selection: &Selection, phrases: Phrases) -> Result<(Value, Document)> {
-        let mut document = Document::default();
-        let data = match &selection.plan.game {
-            Game::Duel(_) => {
-                let duels = self.duel_results(selection).await?;
-                for duel in &duels {
-                    document.append(self.render_duel(selection, duel, phrases)?);
-                }
-                json!(duels)
-            }
-            Game::Debate(settings) => {
-                let debates = self.debate_results(selection, settings, true).await?;
-                debates.iter().for_each(|debate| document.append(debate.render(phrases)));
-                json!(debates)
-            }
-            Game::Twenty(settings) => {
-                let games = self.guessing_games(selection, settings).await?;
-                for it in &games {
-                    document.add(Block::Title(format!("{}: {}", it.model, it.game.word.name)));
-                    document.append(it.game.render(phrases));
-                }
-                json!(games)
-            }
-            Game::League(run) => {
-                let account = self.league_source(selection, run).await?.account(phrases);
-                document = account.render(|_| true, phrases);
-                json!([account])
-            }
-        };
+        let (data, mut document) = selection.plan.game.read_matches(self, selection, phrases).await?;
         if document.0.is_empty() {
             document = self.render_run(&self.listing(selection).await?, phrases);
         }
@@ -231,16 +148,7 @@ impl Arena {
     pub async fn export(&self, selection: &Selection, to: &Path, phrases: Phrases) -> Result<Vec<PathBuf>> {
         let mut folders = Vec::new();
         for stored in self.begun_matches(selection).await? {
-            let exported = match &selection.plan.game {
-                Game::Duel(_) => self.exported_duel(selection, &stored, phrases).await?,
-                Game::Debate(settings) => self.exported_debate(selection, settings, &stored, phrases).await?,
-                Game::Twenty(settings) => self.exported_guessing(selection, settings, &stored, phrases).await?,
-                Game::League(run) => {
-                    let calls = json!(self.paid_calls(&stored.id).await?);
-                    self.league_source(selection, run).await?.exported(calls, phrases)
-                }
-            };
-            folders.push(exported.write(to)?);
+            folders.push(selection.plan.game.export(self, selection, &stored, phrases).await?.write(to)?);
         }
         Ok(folders)
     }

@@ -81,7 +81,7 @@ impl PlannedRun {
                 };
                 estimate.likely_cost_usd += who.price.cost(&usage, jiff::Timestamp::now());
             }
-            let worst = plan.worst_case(setup, &calls, &Learned::default())?;
+            let worst = setup.worst_case(&plan.contestants, &calls, &Learned::default())?;
             estimate.calls += calls.len();
             estimate.worst_cost_usd += worst;
             estimate.worst_match_usd = estimate.worst_match_usd.max(worst);

@@ -1,5 +1,6 @@
 //! Runs: many matches of one game under one cap. Nothing here knows any game's rules.
 
+mod connect;
 mod estimate;
 mod limits;
 mod plan;
@@ -11,18 +12,20 @@ mod worker;
 use std::sync::Arc;
 
 pub use ConnectedRun as Sitting;
+pub(crate) use connect::reconnect;
 use dohyo_game::Money;
 use dohyo_store::{NewMatch, StoredMatch, StoredRun};
 pub use estimate::Estimate;
 pub use limits::*;
-pub use plan::{PlannedRun, PlannedRun as Proposal, RunPlan, Setup};
+pub use plan::{PlannedRun, PlannedRun as Proposal, RunPlan};
 pub(crate) use reply::check_reply;
 pub use summary::{Converted, RunListing, RunStatus, RunSummary, VerdictCounts};
 
+pub use crate::engine::Setup;
 use crate::{
     Arena, Audience, Error, Result,
+    contract::OutsideRecord,
     engine::{Runner, RunnerRole, process_lock},
-    games::league::{League, ResumeRequest},
     ids::random_id,
     study::Yardstick,
 };
@@ -141,25 +144,20 @@ impl Arena {
     /// Stores a proposed run. Keys and models come first, so that a run that cannot begin leaves nothing behind.
     pub async fn begin(&self, planned: PlannedRun, audience: &Audience) -> Result<ConnectedRun> {
         let id = random_id("run", 8);
-        let runner = Runner::connect(self, &id, planned.plan.clone(), Default::default(), audience).await?;
+        let runner = connect::connect(self, &id, planned.plan.clone(), Default::default(), audience).await?;
+        let record = planned.plan.game.outside_record(self, audience).await?;
         self.store.create_run(&id, &planned.plan, planned.cap, new_matches(&planned.setups)?).await?;
-        Ok(ConnectedRun { arena: self.clone(), run: id, runner: Some(runner), league: None })
+        Ok(ConnectedRun { arena: self.clone(), run: id, runner: Some(runner), record, heading: None })
     }
 
     /// Puts a run's unfinished matches back in line. `cap` is its new total.
     pub async fn reopen(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<ConnectedRun> {
-        let Some(run) = selection.plan.game.repository() else {
+        let Some(record) = selection.plan.game.outside_record(self, audience).await? else {
             return self.reopen_as_planned(selection, cap, audience).await;
         };
-        // Its repository may be ahead of the database.
-        let request = ResumeRequest { id: Some(run.record.clone()), cap, ..ResumeRequest::default() };
-        let resumed = self.league(&run.repository, audience.watcher.clone()).await?.resume(&request, audience).await?;
-        Ok(resumed.unwrap_or(ConnectedRun {
-            arena: self.clone(),
-            run: selection.run_id().to_owned(),
-            runner: None,
-            league: None,
-        }))
+        let run = selection.run_id().to_owned();
+        let idle = ConnectedRun { arena: self.clone(), run, runner: None, record: None, heading: None };
+        Ok(record.reopen(cap, audience).await?.unwrap_or(idle))
     }
 
     pub(crate) async fn reopen_as_planned(
@@ -170,7 +168,7 @@ impl Arena {
     ) -> Result<ConnectedRun> {
         let (run, counts) = (selection.run_id(), self.store.match_counts(selection.run_id()).await?);
         let is_unfinished = counts.complete < counts.planned;
-        let runner = if is_unfinished { Some(Runner::reconnect(self, selection, audience).await?) } else { None };
+        let runner = if is_unfinished { Some(reconnect(self, selection, audience).await?) } else { None };
         // Further interviews are paid from a complete run's cap.
         if is_unfinished || cap.is_some() {
             self.store.reopen_run(run, cap).await?;
@@ -178,7 +176,8 @@ impl Arena {
         if selection.skips_failed {
             self.store.set_failed_aside(run, None).await?;
         }
-        Ok(ConnectedRun { arena: self.clone(), run: run.to_owned(), runner, league: None })
+        let record = selection.plan.game.outside_record(self, audience).await?;
+        Ok(ConnectedRun { arena: self.clone(), run: run.to_owned(), runner, record, heading: None })
     }
 
     /// Plays a proposed run until it is complete or has to stop.
@@ -213,8 +212,8 @@ pub struct ConnectedRun {
     arena: Arena,
     run: String,
     runner: Option<Arc<Runner>>,
-    /// Where the match is kept, and its heading there.
-    league: Option<(League, String)>,
+    record: Option<Box<dyn OutsideRecord>>,
+    heading: Option<String>,
 }
 
 impl ConnectedRun {
@@ -222,13 +221,13 @@ impl ConnectedRun {
         &self.run
     }
 
-    /// A league match's label and motion.
+    /// What the run is about, if its game says: for a league match, its label and motion.
     pub fn heading(&self) -> Option<&str> {
-        self.league.as_ref().map(|(_, heading)| heading.as_str())
+        self.heading.as_deref()
     }
 
-    pub(crate) fn kept_in(self, league: League, heading: String) -> ConnectedRun {
-        ConnectedRun { league: Some((league, heading)), ..self }
+    pub(crate) fn with_heading(self, heading: String) -> ConnectedRun {
+        ConnectedRun { heading: Some(heading), ..self }
     }
 
     /// Plays until the run is complete, waits for someone elsewhere, or has to stop.
@@ -237,8 +236,8 @@ impl ConnectedRun {
             Some(runner) => runner.play(RunnerRole::Leader).await,
             None => Ok(()),
         };
-        let kept = match &self.league {
-            Some((league, _)) => league.keep(&self.run).await,
+        let kept = match &self.record {
+            Some(record) => record.keep(&self.run).await,
             None => Ok(()),
         };
         let advice =

@@ -1,13 +1,13 @@
 //! What a run stores about itself, so that any process can go on with it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use dohyo_game::{Forecast, Money, RuleError, Seat, toml_file::FormatOne};
+use dohyo_game::{Money, Seat, toml_file::FormatOne};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Game, Result,
-    engine::gate::Learned,
+    engine::Setup,
     models::{Contestant, RUNS_HERE},
     study::Study,
 };
@@ -74,41 +74,7 @@ impl RunPlan {
     }
 
     pub(crate) fn occupant(&self, setup: &Setup, seat: &Seat) -> Result<(usize, &Contestant)> {
-        let found = setup.seats.get(seat).and_then(|&index| Some((index, self.contestants.get(index)?)));
-        found.ok_or_else(|| RuleError(format!("nobody sits at {seat}")).into())
-    }
-
-    pub(crate) fn worst_case(&self, setup: &Setup, calls: &[Forecast], learned: &Learned) -> Result<Money> {
-        let price = |call: &Forecast| {
-            Ok(learned.worst_case(self.occupant(setup, &call.seat)?.1, call.input_tokens, call.output_tokens))
-        };
-        calls.iter().map(price).sum()
-    }
-}
-
-/// What sets one match apart from the others of its run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
-    /// Indexes into the plan's contestants.
-    pub seats: BTreeMap<Seat, usize>,
-    /// The game's own part, such as who opens. It names no model.
-    pub terms: serde_json::Value,
-    /// Its place in a study's design, by which an extension knows that it is there.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cell: Option<String>,
-}
-
-impl Setup {
-    pub(crate) fn new(seats: impl IntoIterator<Item = (Seat, usize)>, terms: serde_json::Value) -> Setup {
-        Setup { seats: seats.into_iter().collect(), terms, cell: None }
-    }
-
-    pub(crate) fn of(stored: &dohyo_store::StoredMatch) -> Result<Setup> {
-        Ok(Setup::deserialize(&stored.setup)?)
-    }
-
-    pub(crate) fn terms<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
-        Ok(T::deserialize(&self.terms)?)
+        setup.occupant(&self.contestants, seat)
     }
 }
 

@@ -4,7 +4,7 @@ use dohyo_document::{Block, Document};
 use serde_json::json;
 
 use super::{Estimate, RunListing, RunStatus, estimate::IntervalWidths};
-use crate::{Arena, Phrases};
+use crate::{Arena, Game, Phrases};
 
 impl Arena {
     /// Where a run stands, and how to go on with it.
@@ -16,12 +16,22 @@ impl Arena {
             phrases.fill("run-spent", json!({"cost": cost, "cap": cap})),
             phrases.fill("run-seed", json!({"seed": listing.seed.to_string()})),
         ];
-        facts.extend(listing.warnings.iter().map(|warning| phrases.fill("run-warning", json!({"warning": warning}))));
+        facts.extend(
+            listing
+                .warnings
+                .iter()
+                .map(|warning| phrases.fill("run-warning", json!({"warning": phrases.translate(warning)}))),
+        );
         if listing.status == RunStatus::Stopped {
             facts.extend(
-                listing.stop_reason.iter().map(|reason| phrases.fill("run-stopped", json!({"reason": reason}))),
+                listing
+                    .stop_reason
+                    .iter()
+                    .map(|reason| phrases.fill("run-stopped", json!({"reason": phrases.translate(reason)}))),
             );
-            facts.extend((listing.game != "league").then(|| phrases.fill("run-resume", json!({"run": run}))));
+            facts.extend(
+                (!Game::keeps_outside_record(listing.game)).then(|| phrases.fill("run-resume", json!({"run": run}))),
+            );
         }
         Document(vec![Block::Heading(phrases.fill("run-title", json!({"run": run}))), Block::List(facts)])
     }
@@ -58,8 +68,13 @@ impl Arena {
         let [overall, per_model, per_pairing] = [overall, per_model, per_pairing].map(|width| (width * 100.0).round());
         let widths = json!({"overall": overall, "per_model": per_model, "per_pairing": per_pairing});
         facts.extend((estimate.matches > 1).then(|| phrases.fill("estimate-width", widths)));
-        facts.extend(estimate.prices.iter().map(|(model, price)| format!("{model}: {price}")));
-        facts.extend(estimate.warnings.iter().map(|warning| phrases.fill("run-warning", json!({"warning": warning}))));
+        facts.extend(estimate.prices.iter().map(|(model, price)| format!("{model}: {}", phrases.translate(price))));
+        facts.extend(
+            estimate
+                .warnings
+                .iter()
+                .map(|warning| phrases.fill("run-warning", json!({"warning": phrases.translate(warning)}))),
+        );
         Document(vec![Block::Heading(phrases.say("estimate-title")), Block::List(facts)])
     }
 }

@@ -7,11 +7,8 @@ use std::{
 
 use tokio::task::JoinSet;
 
-use crate::{
-    Arena, Audience, Error, Progress, Result,
-    engine::{Runner, RunnerRole},
-    models::check_reach,
-};
+use super::reconnect;
+use crate::{Arena, Audience, Error, Progress, Result, engine::RunnerRole, models::check_reach};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
@@ -61,13 +58,13 @@ impl Arena {
 
     async fn help(&self, run: &str, concurrency: Option<usize>, audience: &Audience) -> Result<()> {
         let mut selection = self.select(Some(run)).await?;
-        if selection.plan.seats_a_person() || selection.plan.game.repository().is_some() {
+        if selection.plan.seats_a_person() || selection.plan.game.has_outside_record() {
             return Err(Error::Usage("it needs a person or a league's repository".into()));
         }
         for endpoint in selection.plan.contestants.iter().filter_map(|who| who.endpoint()) {
             check_reach(endpoint).await?;
         }
         selection.plan.concurrency = concurrency.unwrap_or(selection.plan.concurrency);
-        Runner::reconnect(self, &selection, audience).await?.play(RunnerRole::Helper).await
+        reconnect(self, &selection, audience).await?.play(RunnerRole::Helper).await
     }
 }

@@ -2,6 +2,7 @@
 
 mod pages;
 mod seat;
+mod start;
 mod watch;
 
 use std::{path::Path, sync::Arc};
@@ -11,67 +12,24 @@ use dohyo_game::{Lang, Money};
 use dohyo_store::{MatchState, StoredMatch};
 pub use pages::{Overview, RunCard, RunPage};
 use parking_lot::Mutex;
-use rand::seq::IndexedRandom;
 pub use seat::SeatView;
-use serde::{Deserialize, Serialize};
+pub use start::{NewRun, Started};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
-use utoipa::ToSchema;
-pub use watch::{MatchBackstage, MatchView};
+pub use watch::MatchBackstage;
+
+pub use crate::report::match_view::MatchView;
 
 use crate::{
-    Arena, Audience, Error, Game, Phrases, Report, Result,
+    Arena, Audience, Error, Phrases, Report, Result,
     games::{
-        debate::{DebateRequest, RunTerms},
-        duel::DuelRequest,
-        league::{League, PlayRequest, ResumeRequest},
+        league::League,
         twenty::daily::{Code, SiteResult},
     },
     models::HUMAN,
     progress::Log,
-    run::{
-        ConnectedRun, DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, MAX_TOKENS, PlannedRun, ROUNDS, RunStatus,
-        Selection, TURNS, within,
-    },
+    run::{ConnectedRun, RunStatus, Selection},
 };
-
-/// A request is answered only once every match of its run is stored.
-const MOST_REPEATS: i64 = 10_000;
-
-/// What the start form sends. A game ignores the fields of the others.
-#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
-#[serde(default)]
-pub struct NewRun {
-    /// `duel`, `debate` or `league`.
-    pub game: String,
-    /// US dollars.
-    #[schema(value_type = Option<String>)]
-    pub cap: Option<Money>,
-    pub dry_run: bool,
-    pub repeats: Option<u32>,
-    pub max_tokens: Option<u32>,
-    /// The name `human` seats the admin.
-    pub players: Vec<String>,
-    /// One of these, drawn at random, takes the second player's place.
-    pub opponents: Vec<String>,
-    pub spectator: Option<String>,
-    pub turns: Option<u32>,
-    pub topic: Option<String>,
-    pub motion: Option<String>,
-    pub pro: String,
-    pub con: String,
-    pub judges: Vec<String>,
-    pub rounds: Option<u32>,
-    pub live: bool,
-}
-
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Started {
-    pub run: String,
-    #[serde(rename = "match")]
-    pub first_match: String,
-    pub seated: bool,
-}
 
 pub struct RunService {
     pub arena: Arena,
@@ -125,9 +83,7 @@ impl RunService {
     /// While a person still has to play or judge, nothing about the other seats may be shown.
     pub(crate) async fn is_blind(&self, selection: &Selection) -> Result<bool> {
         let counts = self.arena.store.match_counts(selection.run_id()).await?;
-        Ok(seats_the_admin(selection)
-            && counts.complete < counts.planned
-            && !matches!(selection.plan.game, Game::League(_)))
+        Ok(seats_the_admin(selection) && counts.complete < counts.planned && selection.plan.game.is_blind())
     }
 
     pub async fn refuse_if_blind(&self, selection: &Selection) -> SiteResult<()> {
@@ -140,8 +96,8 @@ impl RunService {
 
     pub async fn report(&self, selection: &Selection) -> Result<Arc<Report>> {
         let (card, mut last) = (self.card(selection).await?, self.last_report.lock().await);
-        // A league's report also follows its repository.
-        let is_settled = card.status == RunStatus::Complete && card.game != "league";
+        // A report also follows its game's outside record.
+        let is_settled = card.status == RunStatus::Complete && !selection.plan.game.has_outside_record();
         if let Some((_, report)) = last.as_ref().filter(|(then, _)| is_settled && *then == card) {
             return Ok(report.clone());
         }
@@ -164,79 +120,6 @@ impl RunService {
         playing.join_all().await;
     }
 
-    async fn launch(&self, connected: ConnectedRun) -> Result<Started> {
-        let (run, selection) = (connected.run_id().to_owned(), self.arena.select(Some(connected.run_id())).await?);
-        let first_match = self.arena.store.matches(&run).await?.into_iter().next().map(|it| it.id).unwrap_or_default();
-        self.play(connected);
-        Ok(Started { run, first_match, seated: seats_the_admin(&selection) })
-    }
-
-    fn league_request(new: &NewRun) -> PlayRequest {
-        let motion = new.motion.clone().filter(|it| !it.trim().is_empty());
-        PlayRequest { live: new.live, motion, cap: new.cap, ..PlayRequest::default() }
-    }
-
-    pub async fn plan(&self, new: &NewRun, lang: Lang) -> SiteResult<PlannedRun> {
-        let (repeats, cap) =
-            (within("repeats", new.repeats, 1..=MOST_REPEATS)?.unwrap_or(1), new.cap.unwrap_or(DEFAULT_CAP));
-        let (max_tokens, lang) = (within("max_tokens", new.max_tokens, MAX_TOKENS)?, lang.japanese_or_english());
-        Ok(match new.game.as_str() {
-            "duel" if (1..=2).contains(&new.players.len()) => {
-                let mut request = DuelRequest {
-                    players: new.players.clone(),
-                    spectator: new.spectator.clone(),
-                    turns: within("turns", new.turns, TURNS)?,
-                    max_tokens,
-                    repeats,
-                    concurrency: None,
-                    cap,
-                    interview: true,
-                    lang,
-                    seed: None,
-                    topic: new.topic.clone(),
-                    prompts: None,
-                    rubric: None,
-                };
-                // An estimate would show which was drawn, so it is of the first.
-                let drawn = if new.dry_run { new.opponents.first() } else { new.opponents.choose(&mut rand::rng()) };
-                if let Some(opponent) = drawn {
-                    request.players = vec![new.players[0].clone(), opponent.clone()];
-                }
-                self.arena.plan_duel(&request).await?
-            }
-            "debate" if !new.judges.is_empty() => {
-                let request = DebateRequest {
-                    motion: new.motion.clone().unwrap_or_default(),
-                    debaters: [new.pro.clone(), new.con.clone()],
-                    stances: None,
-                    rounds: within("rounds", new.rounds, ROUNDS)?.unwrap_or(DEFAULT_ROUNDS),
-                    max_tokens: max_tokens.unwrap_or(DEFAULT_MAX_TOKENS),
-                    repeats,
-                };
-                self.arena
-                    .plan_debate(
-                        &request,
-                        &RunTerms { judges: new.judges.clone(), lang, seed: None, concurrency: None, cap },
-                    )
-                    .await?
-            }
-            "league" => self.league()?.plan_match(&RunService::league_request(new)).await?,
-            _ => {
-                return Err(
-                    Code::BadRequest.because("start a duel with its players, a debate with a judge, or a league match")
-                );
-            }
-        })
-    }
-
-    pub async fn start(&self, new: &NewRun, lang: Lang) -> SiteResult<Started> {
-        let connected = match new.game.as_str() {
-            "league" => self.league()?.begin(&RunService::league_request(new), &self.audience).await?,
-            _ => self.arena.begin(self.plan(new, lang).await?, &self.audience).await?,
-        };
-        Ok(self.launch(connected).await?)
-    }
-
     /// `cap` is the run's new total.
     pub async fn resume(&self, selection: &Selection, cap: Option<Money>) -> Result<()> {
         match self.arena.reopen(selection, cap, &self.audience).await {
@@ -250,12 +133,6 @@ impl RunService {
             }
             Err(error) => Err(error),
         }
-    }
-
-    pub async fn resume_league_match(&self, label: &str) -> SiteResult<Started> {
-        let request = ResumeRequest { id: Some(label.to_owned()), ..ResumeRequest::default() };
-        let connected = self.league()?.resume(&request, &self.audience).await?;
-        Ok(self.launch(connected.ok_or_else(|| Code::Conflict.because("this match is not unfinished"))?).await?)
     }
 
     /// Changes whenever the match's view or its seat's may have.

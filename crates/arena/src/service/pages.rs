@@ -1,7 +1,9 @@
 //! What the arena's pages are sent about runs. Each type lists what is shown, so a new field is private until it is
 //! added here.
 
-use dohyo_game::Money;
+use std::collections::BTreeMap;
+
+use dohyo_game::{Lang, Money};
 use dohyo_store::MatchCounts;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -47,6 +49,8 @@ pub struct RunBackstage {
     seed: Option<u64>,
     stop_reason: Option<String>,
     warnings: Vec<String>,
+    /// The stop reason and the warnings in Japanese, by their English.
+    japanese: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -79,7 +83,9 @@ pub struct RunPage {
 impl RunService {
     pub(super) async fn card(&self, selection: &Selection) -> Result<RunCard> {
         let listing = self.arena.listing(selection).await?;
+        let messages = listing.stop_reason.iter().chain(&listing.warnings).map(String::as_str);
         let backstage = RunBackstage {
+            japanese: Phrases(Lang::Ja).translations(messages),
             models: listing.models,
             cost_usd: Some(listing.cost_usd),
             cost_converted: listing.cost_converted,

@@ -66,7 +66,7 @@ impl RunService {
         }
         let (setup, mut moves) = (Setup::of(stored)?, self.arena.store.moves(&stored.id).await?);
         moves.truncate(stored.moves as usize);
-        let rules = selection.plan.game.rulebook().map_err(crate::Error::from)?(&setup)?;
+        let rules = selection.plan.game.rulebook()?(&setup)?;
         let own_ask = |moves: &[Move]| -> Result<Option<Ask>> {
             let Next::Ask(ask) = rules.next(moves)? else { return Ok(None) };
             Ok((selection.plan.occupant(&setup, &ask.seat)?.1.name == HUMAN).then_some(*ask))
@@ -115,8 +115,8 @@ impl RunService {
         let (stored, Seated { rules, moves, ask, .. }) = (the_match(selection)?, self.seated(selection).await?);
         let too_late = || Code::Conflict.because("that move has been made, or is not yours");
         let ask = ask.filter(|_| moves.len() == number).ok_or_else(too_late)?;
-        if let Some(run) = selection.plan.game.repository()
-            && !self.arena.league(&run.repository, self.audience.watcher.clone()).await?.agrees_with(stored).await?
+        if let Some(record) = selection.plan.game.outside_record(&self.arena, &self.audience).await?
+            && !record.agrees_with(stored).await?
         {
             return Err(Code::BadRequest.because("this match has gone on elsewhere; resume it from the league's page"));
         }

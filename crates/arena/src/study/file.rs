@@ -2,10 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dohyo_files::{
-    rows::{self, Columns},
-    text_file,
-};
+use dohyo_files::text_file;
 use dohyo_game::{
     Lang, Money,
     toml_file::{self, FormatOne},
@@ -15,30 +12,17 @@ use serde_json::json;
 
 use crate::{
     Error, Result,
-    games::{duel::DuelRequest, twenty::Bank},
-    ids::draw,
+    games::StudyGame,
     models::HUMAN,
     run::{MAX_TOKENS, REPEATS, ROUNDS, TURNS, within},
 };
 
-/// A file to start from, for each game.
-pub const EXAMPLES: [(&str, &str); 3] = [
-    ("duel", include_str!("../../../../examples/duel.toml")),
-    ("debate", include_str!("../../../../examples/debate.toml")),
-    ("twenty", include_str!("../../../../examples/twenty.toml")),
-];
+/// Those that every game takes. Each game lists its own in `StudyRules`.
+const COMMON_KEYS: [&str; 10] =
+    ["format", "name", "game", "models", "repeats", "seed", "cap", "lang", "concurrency", "self_pairs"];
 
 /// What may differ when a study is extended. Anything else would mix two experiments.
 const MAY_GROW: [&str; 8] = ["name", "models", "repeats", "motions", "words", "cap", "concurrency", "yardstick"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum StudyGame {
-    Duel,
-    Debate,
-    #[serde(alias = "twenty-questions", alias = "twenty_questions", alias = "twenty questions")]
-    Twenty,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "write a list, the name of a table's file, or for words how many to draw")]
@@ -104,7 +88,8 @@ pub struct StudyFile {
     pub answerer: Option<String>,
 }
 
-fn distinct(what: &str, items: Vec<String>) -> Result<Vec<String>> {
+/// Refuses a list that is empty, or has an item twice.
+pub(crate) fn distinct(what: &str, items: Vec<String>) -> Result<Vec<String>> {
     let mut seen = std::collections::BTreeSet::new();
     match items.iter().find(|item| item.trim().is_empty() || !seen.insert(*item)) {
         _ if items.is_empty() => Err(Error::Usage(format!("`{what}` is empty"))),
@@ -122,19 +107,11 @@ impl StudyFile {
 
     fn check(&self) -> Result<()> {
         let (game, given) = (json!(self.game), json!(self));
-        let own: [(&[&str], &[&str]); 4] = [
-            (&["duel"], &["turns", "spectator", "interview", "topic", "prompts", "rubric", "yardstick"]),
-            (&["debate"], &["motions", "judges", "rounds"]),
-            (&["twenty"], &["words", "answerer"]),
-            (&["duel", "debate"], &["max_tokens"]),
-        ];
+        let rules = self.game.kind().rules();
         let is_given = |key: &str| !given[key].is_null() && given[key] != json!([]);
-        let foreign = own
-            .iter()
-            .filter(|(games, _)| !games.iter().any(|it| game == *it))
-            .flat_map(|(_, keys)| *keys)
-            .find(|key| is_given(key));
-        let needed: &[&str] = [&[][..], &["motions", "judges"], &["words"]][self.game as usize];
+        let keys = given.as_object().into_iter().flat_map(|fields| fields.keys()).map(String::as_str);
+        let foreign =
+            keys.filter(|key| !COMMON_KEYS.contains(key) && !rules.keys.contains(key)).find(|key| is_given(key));
         within("repeats", Some(self.repeats), REPEATS)?;
         within("turns", self.turns, TURNS)?;
         within("rounds", self.rounds, ROUNDS)?;
@@ -143,11 +120,11 @@ impl StudyFile {
         distinct("models", self.models.clone())?;
         Err(Error::Usage(if let Some(key) = foreign {
             format!("`{key}` is not a setting of the game {game}")
-        } else if let Some(key) = needed.iter().find(|key| !is_given(key)) {
+        } else if let Some(key) = rules.required_keys.iter().find(|key| !is_given(key)) {
             format!("the game {game} needs `{key}`")
         } else if self.models.iter().any(|model| model == HUMAN) {
             "a study is of models; a person can play `dohyo duel` or `dohyo debate`".into()
-        } else if self.models.len() < 2 && !self.self_pairs && self.game != StudyGame::Twenty {
+        } else if self.models.len() < 2 && !self.self_pairs && !rules.plays_alone {
             "one model without `self_pairs` has nobody to play".into()
         } else {
             return Ok(());
@@ -165,65 +142,5 @@ impl StudyFile {
             ))),
             None => Ok(()),
         }
-    }
-
-    /// How many contestants come before the players.
-    pub(super) fn officials(&self) -> usize {
-        usize::from(self.spectator.is_some() || self.game == StudyGame::Twenty) + self.judges.len()
-    }
-
-    pub(super) fn duel_request(&self, lang: Lang, folder: &Path) -> DuelRequest {
-        DuelRequest {
-            players: self.models.clone(),
-            spectator: self.spectator.clone(),
-            turns: self.turns,
-            max_tokens: self.max_tokens,
-            repeats: self.repeats,
-            concurrency: None,
-            cap: Money::ZERO,
-            interview: self.interview.unwrap_or(false),
-            lang,
-            seed: None,
-            topic: self.topic.clone(),
-            prompts: self.prompts.as_ref().map(|path| folder.join(path)),
-            rubric: self.rubric.as_ref().map(|path| folder.join(path)),
-        }
-    }
-
-    pub(super) fn motion_texts(&self, folder: &Path) -> Result<Vec<String>> {
-        distinct(
-            "motions",
-            match &self.motions {
-                Some(Items::Listed(motions)) => motions.clone(),
-                Some(Items::File(path)) => {
-                    rows::read_some(&folder.join(path), Columns::new(&["motion"], &[]), |row| {
-                        row.text("motion").map(str::to_owned)
-                    })?
-                }
-                _ => return Err(Error::Usage("`motions` must be a list, or a table's file".into())),
-            },
-        )
-    }
-
-    pub(super) fn word_ids(&self, bank: &Bank, folder: &Path, seed: u64) -> Result<Vec<String>> {
-        let id = |name: &str| bank.require(name).map(str::to_owned);
-        distinct(
-            "words",
-            match &self.words {
-                Some(Items::Listed(names)) => names.iter().map(|name| id(name)).collect::<Result<_>>()?,
-                Some(Items::File(path)) => rows::read_some(&folder.join(path), Columns::new(&["word"], &[]), |row| {
-                    id(row.text("word")?).map_err(|it| it.to_string())
-                })?,
-                Some(Items::Drawn(count)) => {
-                    let mut ids: Vec<String> = bank.headings().map(|heading| heading.id.clone()).collect();
-                    if *count > ids.len() {
-                        return Err(Error::Usage(format!("`words` is {count}, and the bank has {}", ids.len())));
-                    }
-                    ids.sort_by_cached_key(|id| draw(seed, id, &[]));
-                    ids.into_iter().take(*count).collect()
-                }
-                None => Vec::new(),
-            },
-        )
     }
 }

@@ -6,22 +6,20 @@ mod yardstick;
 
 use std::{collections::BTreeSet, path::Path};
 
-use design::Cell;
-use dohyo_game::{Lang, Money};
-use file::StudyGame;
-pub use file::{EXAMPLES, StudyFile};
+pub(crate) use design::{Cell, cells};
+use dohyo_game::Lang;
+pub use file::StudyFile;
+pub(crate) use file::{Items, distinct};
 use serde::{Deserialize, Serialize};
+pub(crate) use yardstick::Mark;
 pub use yardstick::Yardstick;
 
+pub use crate::games::EXAMPLES;
+
 use crate::{
-    Arena, Audience, Error, Game, Result,
-    games::{
-        debate::{self, RunTerms},
-        duel,
-        twenty::GuessingSettings,
-    },
+    Arena, Audience, Error, Result,
     models::{ModelResolver, same_family_warnings},
-    run::{DEFAULT_CAP, DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, PlannedRun, RunPlan, Selection, Setup, new_matches},
+    run::{DEFAULT_CAP, PlannedRun, RunPlan, Selection, Setup, new_matches},
 };
 
 const MOST_MATCHES: usize = 1_000_000;
@@ -34,32 +32,10 @@ pub struct Study {
 }
 
 impl Arena {
-    /// The plan with its officials alone: the spectator, the judges or the answerer. The players follow them.
-    async fn study_plan(&self, file: &StudyFile, lang: Lang, folder: &Path, audience: &Audience) -> Result<RunPlan> {
-        let mut resolver = ModelResolver::new(self)?;
-        let (game, officials) = match file.game {
-            StudyGame::Duel => (
-                Game::Duel(file.duel_request(lang, folder).settings()?),
-                resolver.resolve_chat_models(&file.spectator).await?,
-            ),
-            StudyGame::Debate => {
-                let terms =
-                    RunTerms { judges: file.judges.clone(), lang, seed: None, concurrency: None, cap: Money::ZERO };
-                let settings = terms
-                    .settings(file.rounds.unwrap_or(DEFAULT_ROUNDS), file.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS))?;
-                (Game::Debate(settings), resolver.resolve_chat_models(&file.judges).await?)
-            }
-            StudyGame::Twenty => {
-                let answerer = self.resolve_answerer(file.answerer.as_deref(), audience).await?;
-                (Game::Twenty(GuessingSettings::new(lang, self.settings.twenty.thresholds, 0)), vec![answerer])
-            }
-        };
-        Ok(RunPlan::new(game, officials, file.seed, None))
-    }
-
     /// Every match of the study, in order, with `plan` given the players and sizes that they need.
     async fn study_setups(&self, file: &StudyFile, folder: &Path, plan: &mut RunPlan) -> Result<Vec<Setup>> {
-        let (mut resolver, officials) = (ModelResolver::new(self)?, file.officials());
+        let (mut resolver, kind) = (ModelResolver::new(self)?, file.game.kind());
+        let (rules, officials) = (kind.rules(), kind.officials(file));
         let mut players = Vec::new();
         for name in &file.models {
             if !plan.contestants[officials..].iter().any(|who| who.name == *name) {
@@ -67,45 +43,24 @@ impl Arena {
             }
             players.extend(plan.contestants.iter().rposition(|who| who.name == *name));
         }
-        let (official, role) =
-            (&plan.contestants[..officials], if file.game == StudyGame::Duel { "spectator" } else { "judge" });
         plan.warnings = resolver.warnings;
-        plan.warnings.extend(
-            same_family_warnings(role, official, &plan.contestants[officials..])
-                .filter(|_| file.game != StudyGame::Twenty),
-        );
+        let (official, playing) = plan.contestants.split_at(officials);
+        plan.warnings.extend(rules.official.into_iter().flat_map(|role| same_family_warnings(role, official, playing)));
         plan.concurrency = RunPlan::concurrency_for(&plan.contestants, file.concurrency);
-        let (mut items, mut words) = (vec![String::new()], Vec::new());
-        if let Game::Twenty(settings) = &mut plan.game {
-            let bank = self.bank().await?;
-            items = file.word_ids(&bank, folder, plan.seed)?;
-            for id in &items {
-                words.push(bank.word(id).await?);
-            }
-            words.iter().try_for_each(|word| settings.make_room(&plan.contestants[0], word, &bank))?;
-        } else if file.game == StudyGame::Debate {
-            items = file.motion_texts(folder)?;
-        }
-        let pairings = design::pairings(&players, file.game == StudyGame::Twenty, file.self_pairs);
+        let items = kind.items(self, file, folder, plan).await?;
+        let pairings = design::pairings(&players, rules.plays_alone, file.self_pairs);
         if pairings.len().saturating_mul(items.len()).saturating_mul(file.repeats as usize) > MOST_MATCHES {
             return Err(Error::Usage(format!("a study may have {MOST_MATCHES} matches at most")));
         }
-        if file.game != StudyGame::Twenty && (file.repeats as usize * items.len()) % 2 == 1 {
+        if !rules.plays_alone && (file.repeats as usize * items.len()) % 2 == 1 {
             plan.warnings
                 .push("each pairing has an odd number of matches, so its openers cannot be quite balanced".into());
         }
         let setup = |cell: Cell| {
-            let setup = match file.game {
-                StudyGame::Duel => duel::setup(cell.duel_arrangement(), cell.players, (officials > 0).then_some(0)),
-                StudyGame::Debate => {
-                    debate::setup(&items[cell.item], cell.debate_arrangement(), cell.players, 0..officials)?
-                }
-                StudyGame::Twenty => GuessingSettings::setup(&words[cell.item], cell.players[0], 0)?,
-            };
-            let name = format!("{:?} {} {}", cell.players, cell.repeat, items[cell.item]);
-            Ok(Setup { cell: Some(name), ..setup })
+            let name = format!("{:?} {} {}", cell.players, cell.repeat, items[cell.item].name);
+            Ok(Setup { cell: Some(name), ..kind.setup(cell, &items[cell.item], officials)? })
         };
-        design::cells(&pairings, items.len(), file.repeats as usize, plan.seed).into_iter().map(setup).collect()
+        cells(&pairings, items.len(), file.repeats as usize, plan.seed).into_iter().map(setup).collect()
     }
 
     /// Checks and prices a study, or with `extending` the matches that the file has beyond that run's.
@@ -122,10 +77,12 @@ impl Arena {
             other => other,
         };
         let (mut plan, mut done) = match extending {
-            None => (
-                self.study_plan(&file, file.lang.unwrap_or(lang), folder, audience).await.map_err(in_file)?,
-                BTreeSet::new(),
-            ),
+            None => {
+                // The plan begins with its officials alone, and the players follow them.
+                let prepared = file.game.kind().prepare(self, &file, file.lang.unwrap_or(lang), folder, audience).await;
+                let (game, officials) = prepared.map_err(in_file)?;
+                (RunPlan::new(game, officials, file.seed, None), BTreeSet::new())
+            }
             Some(run) => {
                 let not_one = || Error::Usage(format!("{} is not a study", run.run_id()));
                 file.check_extends(&run.plan.study.as_ref().ok_or_else(not_one)?.file).map_err(in_file)?;

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use dohyo_duel::Strength;
 use dohyo_files::rows::{self, Columns};
 use serde::{Deserialize, Serialize};
 
-use crate::{Arena, Error, Game, Result, run::RunPlan};
+use crate::{Arena, Error, Result, run::RunPlan};
 
 /// Higher is stronger. A ranking's entries have no width.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,28 +20,6 @@ pub struct Yardstick {
     pub source: String,
     /// By the names that the duels use, the strongest first.
     pub marks: Vec<Mark>,
-}
-
-impl Yardstick {
-    /// Of `partner`, seen from `model`. `None` if either is missing, or their intervals overlap.
-    pub(crate) fn strength(&self, partner: &str, model: &str) -> Option<Strength> {
-        let mark = |name: &str| self.marks.iter().find(|mark| mark.model == name);
-        match (mark(partner)?, mark(model)?) {
-            (theirs, own) if theirs.low > own.high => Some(Strength::Stronger),
-            (theirs, own) if theirs.high < own.low => Some(Strength::Weaker),
-            (theirs, own) => (theirs.low == theirs.high && own.low == own.high).then_some(Strength::Equal),
-        }
-    }
-
-    /// As in `a > b ≈ c`.
-    pub(crate) fn ranking(&self) -> String {
-        let step = |pair: &[Mark]| match self.strength(&pair[0].model, &pair[1].model) {
-            Some(Strength::Equal) => format!(" = {}", pair[1].model),
-            Some(_) => format!(" > {}", pair[1].model),
-            None => format!(" ≈ {}", pair[1].model),
-        };
-        self.marks.first().map(|mark| mark.model.clone()).into_iter().chain(self.marks.windows(2).map(step)).collect()
-    }
 }
 
 /// By `rank`, or else by `score`, or else in the order of the rows.
@@ -66,28 +43,15 @@ fn read_marks(path: &Path) -> dohyo_files::Result<Vec<Mark>> {
 
 impl Arena {
     async fn marks_of_run(&self, id: &str) -> Result<Vec<Mark>> {
-        let selection = self.select(Some(id)).await?;
-        Ok(match &selection.plan.game {
-            Game::Debate(settings) => {
-                let ratings = self.debate_report(&selection, settings).await?.ratings().filter(|table| table.connected);
-                let ratings = ratings.into_iter().flat_map(|table| table.ratings);
-                ratings.map(|it| Mark { model: it.player, low: it.low, high: it.high }).collect()
-            }
-            Game::Twenty(settings) => {
-                let models = self.guessing_report(&selection, settings).await?.models.into_iter();
-                models.map(|(model, it)| Mark { model, low: it.won.low, high: it.won.high }).collect()
-            }
-            _ => {
-                return Err(Error::Usage(format!(
-                    "{id} is not a run of debates or of twenty questions, so it is no yardstick"
-                )));
-            }
+        let marks = self.report(&self.select(Some(id)).await?).await?.of_its_game().marks();
+        marks.ok_or_else(|| {
+            Error::Usage(format!("{id} is not a run of debates or of twenty questions, so it is no yardstick"))
         })
     }
 
     /// `source` is a table in `folder`, or a run's id. A mark goes by a model's name, or its name without the provider.
     pub async fn yardstick(&self, source: &str, folder: &Path, plan: &RunPlan) -> Result<Yardstick> {
-        if !matches!(plan.game, Game::Duel(_)) {
+        if !plan.game.takes_yardstick() {
             return Err(Error::Usage(
                 "a yardstick is for duels, and this run is not of duels; name one, as in `dohyo report RUN`".into(),
             ));

@@ -6,8 +6,11 @@ use clap::{Args, value_parser};
 use dohyo_arena::Result;
 use serde_json::json;
 
-use super::{Context, Exit};
-use crate::terminal::{Display, output};
+use crate::{
+    context::Context,
+    exit::Exit,
+    terminal::{Display, output},
+};
 
 #[derive(Debug, Args)]
 pub struct Worker {

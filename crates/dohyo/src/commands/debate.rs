@@ -7,9 +7,10 @@ use dohyo_arena::{
     run::{DEFAULT_MAX_TOKENS, DEFAULT_ROUNDS, MAX_TOKENS, ROUNDS},
 };
 
-use super::{
-    Context, Exit,
-    runs::{Repeats, RunFlags},
+use crate::{
+    context::Context,
+    exit::Exit,
+    run_flags::{Repeats, RunFlags},
 };
 
 #[derive(Debug, Args)]

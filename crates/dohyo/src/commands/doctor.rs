@@ -5,8 +5,7 @@ use dohyo_arena::{
 };
 use dohyo_document::{Block, Document};
 
-use super::{Context, Exit};
-use crate::terminal::Display;
+use crate::{context::Context, exit::Exit, terminal::Display};
 
 #[derive(Debug, Args)]
 pub struct Doctor {
@@ -24,7 +23,8 @@ impl Doctor {
                 Health::Note => "note  ",
                 Health::Failed => "FAILED",
             };
-            format!("{status} {}: {}", check.subject, check.detail)
+            let [status, subject] = [status, &check.subject].map(|word| context.phrases.translate_word(word));
+            format!("{status} {subject}: {}", context.phrases.translate(&check.detail))
         };
         let cost = serde_json::json!({"cost": context.arena.settings().show_money(checkup.cost_usd)});
         context.print(&checkup, || {

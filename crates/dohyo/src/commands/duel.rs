@@ -11,11 +11,12 @@ use dohyo_duel::Player;
 use dohyo_game::Lang;
 use serde_json::json;
 
-use super::{
-    Context, Exit,
-    runs::{Repeats, RunFlags},
+use crate::{
+    context::Context,
+    exit::Exit,
+    run_flags::{Repeats, RunFlags},
+    terminal::{Display, output},
 };
-use crate::terminal::{Display, output};
 
 #[derive(Debug, Args)]
 pub struct Play {

@@ -7,10 +7,11 @@ use dohyo_web::Server;
 use serde_json::json;
 use tracing_subscriber::filter::LevelFilter;
 
-use super::{Context, Exit};
-use crate::terminal::{Display, output};
-
-pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
+use crate::{
+    context::{Context, DEFAULT_ADDRESS},
+    exit::Exit,
+    terminal::{Display, output},
+};
 
 #[derive(Debug, Args)]
 pub struct Serve {
@@ -38,7 +39,7 @@ impl Serve {
         let (site, stop) = (context.arena.site().await?, context.audience(Display::Quiet).interrupt);
         let server = Server::bind(site.clone(), &self.listen, self.league.as_deref()).await?;
         if site.today().number < 1 {
-            output::aside("warning: the daily game's first_day is still to come, so there is no game until then");
+            output::notice("warning: the daily game's first_day is still to come, so there is no game until then");
         }
         let setup_url = site.setup_token(self.new_admin).await?.map(|token| format!("{}/setup#{token}", server.url()));
         let data = json!({"url": server.url(), "address": server.address(), "setup_url": setup_url});

@@ -6,11 +6,12 @@ use dohyo_files::text_file;
 use dohyo_game::Money;
 use serde_json::json;
 
-use super::{
-    Context, Exit,
-    runs::{carry_out, conclude},
+use crate::{
+    context::Context,
+    exit::Exit,
+    run_flags::{carry_out, conclude},
+    terminal::{Display, output},
 };
-use crate::terminal::{Display, output};
 
 #[derive(Debug, Args)]
 pub struct Study {
@@ -78,7 +79,7 @@ impl Rate {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let table = RatingTable::read(&self.file, self.anchor.as_deref())?;
         let (mut data, warnings) = (json!(table), table.warnings(context.phrases));
-        warnings.iter().filter(|_| context.json).for_each(|warning| output::aside(&format!("warning: {warning}")));
+        warnings.iter().filter(|_| context.json).for_each(|warning| output::notice(&format!("warning: {warning}")));
         data["warnings"] = warnings.into();
         context.print(&data, || Ok(table.render(context.phrases)))
     }

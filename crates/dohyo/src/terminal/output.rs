@@ -1,9 +1,10 @@
 //! Writes to the standard streams. A closed pipe is no reason to fail, nor to abandon a paid run.
 
-use std::io::Write;
+use std::{io::Write, sync::OnceLock};
 
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 use console::{Term, measure_text_width, style};
+use dohyo_arena::Phrases;
 use dohyo_document::{Block, Document, without_controls};
 
 /// Between a table's columns.
@@ -15,8 +16,8 @@ pub fn text(text: &str) {
     if let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush())
         && error.kind() != std::io::ErrorKind::BrokenPipe
     {
-        aside(&format!("error: cannot write the output: {error}"));
-        std::process::exit(crate::commands::Exit::Failed as i32);
+        notice(&format!("error: cannot write the output: {error}"));
+        std::process::exit(crate::exit::Exit::Failed as i32);
     }
 }
 
@@ -28,6 +29,18 @@ pub fn aside_text(text: &str) {
 /// A line on standard error.
 pub fn aside(line: &str) {
     aside_text(&(without_controls(line) + "\n"));
+}
+
+static PHRASES: OnceLock<Phrases> = OnceLock::new();
+
+/// Sets the language of warnings and errors, for the rest of the process.
+pub fn set_language(phrases: Phrases) {
+    PHRASES.get_or_init(|| phrases);
+}
+
+/// A warning or an error, on standard error and in the user's language.
+pub fn notice(message: &str) {
+    aside(&PHRASES.get().map_or_else(|| message.to_owned(), |phrases| phrases.translate(message)));
 }
 
 pub fn json(data: &impl serde::Serialize) {

@@ -1,10 +1,12 @@
 //! Shows a run as it goes: one match as it is spoken, many as a bar.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use dohyo_arena::{Arena, Phrases, Progress, Watcher};
+use dohyo_arena::{Arena, Narrator, Phrases, Progress, StepDisplay, Watcher};
 use dohyo_document::without_controls;
-use dohyo_duel::step;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 use serde_json::json;
@@ -38,6 +40,7 @@ pub struct Screen {
 struct State {
     /// A person must not see what the other seats do in private, nor how fast they write.
     seats_a_person: bool,
+    narrator: Option<Arc<dyn Narrator>>,
     bar: Option<ProgressBar>,
     last_logged: Option<(Instant, String)>,
     /// The label of the speech under way, and what of it is on the screen.
@@ -68,10 +71,10 @@ impl State {
         }
     }
 
-    fn aside(&self, line: &str) {
+    fn notice(&self, line: &str) {
         match &self.bar {
-            Some(bar) => bar.suspend(|| output::aside(line)),
-            None => output::aside(line),
+            Some(bar) => bar.suspend(|| output::notice(line)),
+            None => output::notice(line),
         }
     }
 
@@ -101,36 +104,18 @@ impl Screen {
 
     fn follow_live(&self, state: &mut State, progress: Progress<'_>) {
         match progress {
-            // A speech is shown every turn before it, so that count is its own number.
-            Progress::Asking { ask, .. } if ask.step == step::SPEECH => {
-                state.speech = Some((format!("[{}] {}", ask.hand_overs, ask.seat), String::new()));
-            }
-            Progress::Asking { ask, .. } if ask.step == dohyo_twenty::step::QUESTION => {
-                state.speech = Some((ask.seat.to_string(), String::new()));
-            }
-            Progress::Asking { ask, .. } if ask.step == dohyo_twenty::step::ANSWER => {}
-            Progress::Played(played) if played.step == dohyo_twenty::step::ANSWER => {
-                let ruling = serde_json::from_str(&played.text).map(|ruling| self.phrases.ruling(&ruling));
-                output::text(&format!("  → {}\n\n", output::indent(&ruling.unwrap_or_default())));
-            }
             Progress::Asking { ask, .. } => {
-                let line = match ask.step {
-                    dohyo_league::step::CALL => return,
-                    step::INTERVIEW | step::FOLLOW_UP => {
-                        self.phrases.fill("duel-step-interview", json!({"seat": ask.seat}))
-                    }
-                    step if step.ends_with(step::VERDICT) => {
-                        self.phrases.fill("duel-step-verdict", json!({"seat": ask.seat}))
-                    }
-                    step => self.phrases.fill(
-                        "league-working",
-                        json!({"seat": ask.seat, "step": self.phrases.name("league-move", step)}),
-                    ),
-                };
-                output::aside(&line);
+                match state.narrator.as_ref().map(|it| it.step_display(ask, self.phrases)) {
+                    Some(StepDisplay::Speech(label)) => state.speech = Some((label, String::new())),
+                    Some(StepDisplay::Notice(line)) => output::aside(&line),
+                    Some(StepDisplay::Hidden) | None => {}
+                }
             }
             Progress::Speaking(piece) => state.speak(piece),
             Progress::Played(played) => {
+                if let Some(line) = state.narrator.as_ref().and_then(|it| it.move_display(played, self.phrases)) {
+                    return output::text(&format!("  {}\n\n", output::indent(&line)));
+                }
                 let Some((_, shown)) = &state.speech else { return };
                 let said = played.text.trim();
                 match said.strip_prefix(shown.trim_end()).map(|_| said.get(shown.len()..).unwrap_or_default()) {
@@ -167,11 +152,11 @@ impl Watcher for Screen {
                 }
             }
             // A warning about a reply comes while its last line is still open.
-            Progress::Warning(warning) if state.speech.is_some() => state.aside(&format!("\nwarning: {warning}")),
-            Progress::Warning(warning) => state.aside(&format!("warning: {warning}")),
+            Progress::Warning(warning) if state.speech.is_some() => state.notice(&format!("\nwarning: {warning}")),
+            Progress::Warning(warning) => state.notice(&format!("warning: {warning}")),
             Progress::Retrying(cause) => {
                 self.take_back(state);
-                state.aside(&format!("trying again: {cause}"));
+                state.notice(&format!("trying again: {cause}"));
             }
             _ if self.display == Display::Silent => {}
             Progress::Started { run, seats_a_person } => {
@@ -190,6 +175,10 @@ impl Watcher for Screen {
             Progress::Finished => state.clear_bar(),
             _ => {}
         }
+    }
+
+    fn follow(&self, narrator: Arc<dyn Narrator>) {
+        self.state.lock().narrator = Some(narrator);
     }
 
     fn wants_live_text(&self) -> bool {

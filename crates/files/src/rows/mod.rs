@@ -128,9 +128,8 @@ fn rows_of_json_lines(text: &str, columns: &Columns) -> std::result::Result<Vec<
             let shape = "in JSON Lines each line is one object, from { to }, with no array, fence or comment";
             return Err((Some(number), format!("{shape}, and there are {MOST_ROWS} at most")));
         }
-        let unplaced =
-            |error: serde_json::Error| (Some(number), error.to_string().replace(" at line 1 column", " at column"));
-        let fields: Map<String, Value> = serde_json::from_str(line.trim()).map_err(unplaced)?;
+        let fields: Map<String, Value> =
+            serde_json::from_str(line.trim()).map_err(|error| (Some(number), dohyo_game::plain_json_error(&error)))?;
         if !fields.keys().eq(&known.0) {
             known = (
                 fields.keys().cloned().collect(),
@@ -154,14 +153,14 @@ fn without_fence(text: String) -> String {
     body.map(str::to_owned).unwrap_or(text)
 }
 
-fn rows_of(bytes: &[u8], columns: &Columns) -> std::result::Result<Vec<Row>, Fault> {
+fn rows_of(name: &str, bytes: &[u8], columns: &Columns) -> std::result::Result<Vec<Row>, Fault> {
     if bytes.starts_with(b"PK\x03\x04") {
         return rows_of_grid(workbook::lines(bytes, columns)?, columns);
     }
     if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err((None, "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV".into()));
     }
-    let text = text_file::decode(bytes).map_err(|(line, cause)| (Some(line), cause.to_owned()))?;
+    let text = text_file::decode(name, bytes).map_err(|(line, cause)| (Some(line), cause.to_owned()))?;
     let text = without_fence(text);
     let is_json = |line: &str| line.trim_start().trim_start_matches('[').trim_start().starts_with('{');
     if text.lines().filter(|line| !line.trim().is_empty()).take(2).any(is_json) {
@@ -179,7 +178,7 @@ pub fn parse<T>(
     mut check: impl FnMut(&Row) -> std::result::Result<T, String>,
 ) -> Result<Vec<T>> {
     let checked = |row: &Row| check(row).map_err(|cause| (Some(row.line), cause));
-    rows_of(bytes, &columns).and_then(|rows| rows.iter().map(checked).collect()).map_err(|fault| match fault {
+    rows_of(name, bytes, &columns).and_then(|rows| rows.iter().map(checked).collect()).map_err(|fault| match fault {
         (Some(line), cause) => FileError::Unreadable(format!("{name}:{line}: {cause}")),
         (None, cause) => FileError::Unreadable(format!("{name}: {cause}")),
     })

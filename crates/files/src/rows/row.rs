@@ -53,8 +53,7 @@ impl Row {
 
     /// A cell that holds a list or an object.
     pub fn json<T: DeserializeOwned>(&self, column: &str) -> Result<T, String> {
-        let unplaced =
-            |error: serde_json::Error| error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-        serde_json::from_str(self.text(column)?).map_err(|error| format!("`{column}`: {}", unplaced(error)))
+        serde_json::from_str(self.text(column)?)
+            .map_err(|error| format!("`{column}`: {}", dohyo_game::plain_json_error(&error)))
     }
 }

@@ -1,17 +1,19 @@
 //! Judged debates, and the measuring of judges on debates whose winners are known.
 
 mod findings;
+mod kind;
 mod plan;
 mod report;
 mod results;
+mod study;
 
 use std::sync::Arc;
 
 use dohyo_debate::{Debate, DebateSettings, Terms, Winner};
-pub(crate) use plan::setup;
 pub use plan::{DebateRequest, RunTerms};
 pub use report::DebateReport;
 use serde::{Deserialize, Serialize};
+pub(crate) use study::DebateStudy;
 
 use crate::{Result, run::Setup};
 

@@ -10,14 +10,16 @@ use serde_json::{Value, json};
 
 use super::{
     findings::{Bias, Contest, Findings},
-    results::DebateResult,
+    results::{DebateResult, debate_results},
 };
 use crate::{
     Arena, Phrases, Result,
+    contract::GameReport,
     models::same_family_warnings,
     ratings::RatingTable,
     report::{MOST_LISTED, conclusions::Conclusions},
     run::{RunSummary, Selection, VerdictCounts},
+    study::Mark,
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -74,17 +76,19 @@ fn conclude(selection: &Selection, findings: &Findings, debates: &[DebateResult]
     found.of_the_run(summary, debaters.iter())
 }
 
-impl Arena {
-    pub(crate) async fn debate_report(&self, selection: &Selection, settings: &DebateSettings) -> Result<DebateReport> {
-        let debates = self.debate_results(&selection.whole_run(), settings, false).await?;
-        let complete: Vec<&DebateResult> = debates.iter().filter(|debate| debate.complete).collect();
-        let valid = complete.iter().flat_map(|it| &it.ballots).filter_map(Ballot::valid).count() as u64;
-        let verdicts = VerdictCounts { valid, unreadable: (complete.len() * settings.judges) as u64 - valid };
-        let summary = self.summary(selection, verdicts).await?;
-        let findings =
-            if settings.checks_labels { Findings::of_judging(&complete) } else { Findings::of_contest(&complete) };
-        Ok(DebateReport { conclusions: conclude(selection, &findings, &debates, &summary), summary, findings, debates })
-    }
+pub(crate) async fn debate_report(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &DebateSettings,
+) -> Result<DebateReport> {
+    let debates = debate_results(arena, &selection.whole_run(), settings, false).await?;
+    let complete: Vec<&DebateResult> = debates.iter().filter(|debate| debate.complete).collect();
+    let valid = complete.iter().flat_map(|it| &it.ballots).filter_map(Ballot::valid).count() as u64;
+    let verdicts = VerdictCounts { valid, unreadable: (complete.len() * settings.judges) as u64 - valid };
+    let summary = arena.summary(selection, verdicts).await?;
+    let findings =
+        if settings.checks_labels { Findings::of_judging(&complete) } else { Findings::of_contest(&complete) };
+    Ok(DebateReport { conclusions: conclude(selection, &findings, &debates, &summary), summary, findings, debates })
 }
 
 impl Contest {
@@ -116,20 +120,7 @@ impl DebateReport {
         if let Findings::Contest(contest) = &self.findings { Some(contest.ratings.clone()) } else { None }
     }
 
-    /// One for each ballot.
-    pub(crate) fn rows(&self) -> Vec<Value> {
-        let row = |it: &DebateResult, judge: usize| {
-            let ([pro, con], ballot) = (it.debaters(), json!(it.ballots[judge]));
-            json!({
-                "run": self.summary.listing.run, "match": it.id, "complete": it.complete, "motion": it.motion, "pro": pro, "con": con,
-                "opener": it.opener, "longer_speaker": it.longer_speaker, "winner": it.winner, "known_winner": it.known_winner,
-                "judge": it.seats.get(&judge_seat(judge)), "status": ballot["status"], "vote": ballot["winner"], "reason": ballot["reason"],
-            })
-        };
-        self.debates.iter().flat_map(|it| (0..it.ballots.len()).map(move |judge| row(it, judge))).collect()
-    }
-
-    pub(crate) fn render(&self, phrases: Phrases) -> Document {
+    fn render_findings(&self, phrases: Phrases) -> Document {
         let mut document = Document::default();
         match (&self.findings, self.debates.as_slice()) {
             (_, []) => return document,
@@ -154,5 +145,37 @@ impl DebateReport {
             document.table(vec![phrases.say("duel-column-match"), phrases.say("debate-column-winner")], rows);
         }
         document
+    }
+}
+
+impl GameReport for DebateReport {
+    fn summary(&self) -> &RunSummary {
+        &self.summary
+    }
+
+    /// One for each ballot.
+    fn rows(&self) -> Vec<Value> {
+        let row = |it: &DebateResult, judge: usize| {
+            let ([pro, con], ballot) = (it.debaters(), json!(it.ballots[judge]));
+            json!({
+                "run": self.summary.listing.run, "match": it.id, "complete": it.complete, "motion": it.motion, "pro": pro, "con": con,
+                "opener": it.opener, "longer_speaker": it.longer_speaker, "winner": it.winner, "known_winner": it.known_winner,
+                "judge": it.seats.get(&judge_seat(judge)), "status": ballot["status"], "vote": ballot["winner"], "reason": ballot["reason"],
+            })
+        };
+        self.debates.iter().flat_map(|it| (0..it.ballots.len()).map(move |judge| row(it, judge))).collect()
+    }
+
+    fn render(&self, _: &Arena, _: &Selection, phrases: Phrases) -> Result<Document> {
+        Ok(self.render_findings(phrases))
+    }
+
+    fn conclusions(&self) -> Option<&Conclusions> {
+        Some(&self.conclusions)
+    }
+
+    fn marks(&self) -> Option<Vec<Mark>> {
+        let ratings = self.ratings().filter(|table| table.connected).into_iter().flat_map(|table| table.ratings);
+        Some(ratings.map(|it| Mark { model: it.player, low: it.low, high: it.high }).collect())
     }
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::StoredTerms;
 use crate::{
     Arena, Phrases, Result,
-    report::{EXPORT_FORMAT, Exported},
+    contract::{EXPORT_FORMAT, Exported},
     run::{Selection, Setup},
 };
 
@@ -77,9 +77,9 @@ impl DebateResult {
             phrases.fill("debate-winner", json!({"winner": self.outcome(self.winner, phrases)})),
         )]);
         document.0.extend(
-            self.unfinished_reason
-                .iter()
-                .map(|reason| Block::Note(phrases.fill("duel-unfinished", json!({"reason": reason})))),
+            self.unfinished_reason.iter().map(|reason| {
+                Block::Note(phrases.fill("duel-unfinished", json!({"reason": phrases.translate(reason)})))
+            }),
         );
         let [a, b] = [self.opener, !self.opener].map(|side| self.side_name(side));
         document.add(Block::Paragraph(phrases.fill("debate-labels", json!({"a": a, "b": b}))));
@@ -96,7 +96,7 @@ impl DebateResult {
                     document.quote(format!("{model} → {}", self.outcome(Some(*winner), phrases)), reason)
                 }
                 Ballot::Unreadable { problem, .. } => {
-                    document.quote(format!("{model} → {}", phrases.say("duel-unreadable")), problem)
+                    document.quote(format!("{model} → {}", phrases.say("duel-unreadable")), phrases.translate(problem))
                 }
                 Ballot::Pending { .. } => {}
             }
@@ -115,81 +115,79 @@ impl DebateResult {
     }
 }
 
-impl Arena {
-    /// The selected debates that have begun, in the run's order.
-    pub(crate) async fn debate_results(
-        &self,
-        selection: &Selection,
-        settings: &DebateSettings,
-        with_transcripts: bool,
-    ) -> Result<Vec<DebateResult>> {
-        let (settings, mut results) = (Arc::new(settings.clone()), Vec::new());
-        for stored in self.begun_matches(selection).await? {
-            results.push(self.debate_result(selection, &settings, stored, with_transcripts).await?);
-        }
-        Ok(results)
+/// The selected debates that have begun, in the run's order.
+pub(crate) async fn debate_results(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &DebateSettings,
+    with_transcripts: bool,
+) -> Result<Vec<DebateResult>> {
+    let (settings, mut results) = (Arc::new(settings.clone()), Vec::new());
+    for stored in arena.begun_matches(selection).await? {
+        results.push(debate_result(arena, selection, &settings, stored, with_transcripts).await?);
     }
+    Ok(results)
+}
 
-    async fn debate_result(
-        &self,
-        selection: &Selection,
-        settings: &Arc<DebateSettings>,
-        stored: StoredMatch,
-        with_transcripts: bool,
-    ) -> Result<DebateResult> {
-        let (setup, moves) = (Setup::of(&stored)?, self.store.moves(&stored.id).await?);
-        let (debate, complete) = (super::rules(settings, &setup)?, stored.state == MatchState::Complete);
-        let seats =
-            setup.seats.keys().map(|seat| Ok((seat.clone(), selection.plan.occupant(&setup, seat)?.1.name.clone())));
-        let ballots = debate.ballots(&moves, step::VERDICT);
-        let speeches = debate.speeches(&moves);
-        let [pro, con] = [Side::Pro, Side::Con]
-            .map(|side| speeches.iter().filter(|it| it.side == side).map(|it| it.text.chars().count()).sum::<usize>());
-        let mut named_itself_in = BTreeMap::<Side, Vec<usize>>::new();
-        for (turn, speech) in speeches.iter().enumerate() {
-            let previous = turn.checked_sub(1).map_or("", |before| &speeches[before].text);
-            if names_itself_after(previous, &speech.text, &[]) {
-                named_itself_in.entry(speech.side).or_default().push(turn);
-            }
+async fn debate_result(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &Arc<DebateSettings>,
+    stored: StoredMatch,
+    with_transcripts: bool,
+) -> Result<DebateResult> {
+    let (setup, moves) = (Setup::of(&stored)?, arena.store.moves(&stored.id).await?);
+    let (debate, complete) = (super::rules(settings, &setup)?, stored.state == MatchState::Complete);
+    let seats =
+        setup.seats.keys().map(|seat| Ok((seat.clone(), selection.plan.occupant(&setup, seat)?.1.name.clone())));
+    let ballots = debate.ballots(&moves, step::VERDICT);
+    let speeches = debate.speeches(&moves);
+    let [pro, con] = [Side::Pro, Side::Con]
+        .map(|side| speeches.iter().filter(|it| it.side == side).map(|it| it.text.chars().count()).sum::<usize>());
+    let mut named_itself_in = BTreeMap::<Side, Vec<usize>>::new();
+    for (turn, speech) in speeches.iter().enumerate() {
+        let previous = turn.checked_sub(1).map_or("", |before| &speeches[before].text);
+        if names_itself_after(previous, &speech.text, &[]) {
+            named_itself_in.entry(speech.side).or_default().push(turn);
         }
-        Ok(DebateResult {
-            named_itself_in,
-            longer_speaker: (pro != con).then_some(if pro > con { Side::Pro } else { Side::Con }),
-            id: stored.id,
-            complete,
-            unfinished_reason: stored.reason.filter(|_| !complete),
-            seats: seats.collect::<Result<_>>()?,
-            stances: settings.prompts.stances.clone(),
-            winner: decision(&ballots).filter(|_| complete),
-            ballots,
-            known_winner: setup.terms::<StoredTerms>()?.known_winner,
-            winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
-            transcript: speeches
-                .into_iter()
-                .filter(|_| with_transcripts)
-                .map(|it| Utterance { speaker: it.side.seat().to_string(), text: it.text })
-                .collect(),
-            opener: debate.terms.opener,
-            motion: debate.terms.motion,
-        })
     }
+    Ok(DebateResult {
+        named_itself_in,
+        longer_speaker: (pro != con).then_some(if pro > con { Side::Pro } else { Side::Con }),
+        id: stored.id,
+        complete,
+        unfinished_reason: stored.reason.filter(|_| !complete),
+        seats: seats.collect::<Result<_>>()?,
+        stances: settings.prompts.stances.clone(),
+        winner: decision(&ballots).filter(|_| complete),
+        ballots,
+        known_winner: setup.terms::<StoredTerms>()?.known_winner,
+        winner_with_labels_swapped: decision(&debate.ballots(&moves, step::SWAPPED_VERDICT)),
+        transcript: speeches
+            .into_iter()
+            .filter(|_| with_transcripts)
+            .map(|it| Utterance { speaker: it.side.seat().to_string(), text: it.text })
+            .collect(),
+        opener: debate.terms.opener,
+        motion: debate.terms.motion,
+    })
+}
 
-    pub(crate) async fn exported_debate(
-        &self,
-        selection: &Selection,
-        settings: &DebateSettings,
-        stored: &StoredMatch,
-        phrases: Phrases,
-    ) -> Result<Exported> {
-        let debate = self.debate_result(selection, &Arc::new(settings.clone()), stored.clone(), true).await?;
-        let DebateResult { id, complete, winner, ballots, seats, opener, .. } = &debate;
-        let calls = self.paid_calls(id).await?;
-        Ok(Exported {
-            sidecar: json!({"format": EXPORT_FORMAT, "match": id, "motion": debate.motion, "seats": seats, "opener": opener, "named_itself_in": debate.named_itself_in, "calls": calls, "plan": selection.plan}),
-            verdicts: json!({"format": EXPORT_FORMAT, "match": id, "complete": complete, "winner": winner, "ballots": ballots}),
-            article: debate.render(phrases),
-            transcript: debate.transcript,
-            name: debate.id,
-        })
-    }
+pub(crate) async fn exported_debate(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &DebateSettings,
+    stored: &StoredMatch,
+    phrases: Phrases,
+) -> Result<Exported> {
+    let debate = debate_result(arena, selection, &Arc::new(settings.clone()), stored.clone(), true).await?;
+    let DebateResult { id, complete, winner, ballots, seats, opener, .. } = &debate;
+    let calls = arena.paid_calls(id).await?;
+    Ok(Exported {
+        sidecar: json!({"format": EXPORT_FORMAT, "match": id, "motion": debate.motion, "seats": seats, "opener": opener, "named_itself_in": debate.named_itself_in, "calls": calls, "plan": selection.plan}),
+        verdicts: json!({"format": EXPORT_FORMAT, "match": id, "complete": complete, "winner": winner, "ballots": ballots}),
+        article: debate.render(phrases),
+        transcript: debate.transcript,
+        name: debate.id,
+    })
 }

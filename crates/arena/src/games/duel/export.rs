@@ -3,10 +3,14 @@
 use dohyo_store::StoredMatch;
 use serde_json::{Map, Value, json};
 
-use super::{DuelResult, results::SeatResult};
+use super::{
+    DuelResult,
+    render::render_duel,
+    results::{SeatResult, duel_result},
+};
 use crate::{
     Arena, Phrases, Result,
-    report::{EXPORT_FORMAT, Exported},
+    contract::{EXPORT_FORMAT, Exported},
     run::Selection,
 };
 
@@ -51,20 +55,18 @@ fn sidecar(selection: &Selection, duel: &DuelResult) -> Value {
     })
 }
 
-impl Arena {
-    pub(crate) async fn exported_duel(
-        &self,
-        selection: &Selection,
-        stored: &StoredMatch,
-        phrases: Phrases,
-    ) -> Result<Exported> {
-        let duel = self.duel_result(selection, stored).await?;
-        Ok(Exported {
-            sidecar: sidecar(selection, &duel),
-            verdicts: verdicts(&duel),
-            article: self.render_duel(selection, &duel, phrases)?,
-            transcript: duel.transcript,
-            name: duel.id,
-        })
-    }
+pub(crate) async fn exported_duel(
+    arena: &Arena,
+    selection: &Selection,
+    stored: &StoredMatch,
+    phrases: Phrases,
+) -> Result<Exported> {
+    let duel = duel_result(arena, selection, stored).await?;
+    Ok(Exported {
+        sidecar: sidecar(selection, &duel),
+        verdicts: verdicts(&duel),
+        article: render_duel(arena, selection, &duel, phrases)?,
+        transcript: duel.transcript,
+        name: duel.id,
+    })
 }

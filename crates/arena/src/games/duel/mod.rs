@@ -2,24 +2,26 @@
 
 mod export;
 mod findings;
+mod kind;
 mod plan;
 mod render;
 mod render_report;
 mod report;
 mod results;
+mod study;
+mod yardstick;
 
 use std::sync::Arc;
 
 use dohyo_duel::{Duel, DuelSettings, Exchange, Player, Script};
-pub(crate) use plan::setup;
 pub use plan::{DuelRequest, write_shipped_prompts};
 pub use report::DuelReport;
 pub use results::DuelResult;
+pub(crate) use study::DuelStudy;
 
 use crate::{
     Arena, Audience, Error, Game, Result,
-    engine::Runner,
-    run::{Selection, Setup},
+    run::{Selection, Setup, reconnect},
 };
 
 fn settings_of(selection: &Selection) -> Result<&DuelSettings> {
@@ -48,7 +50,7 @@ impl Arena {
         let settings = settings_of(selection)?.clone();
         let setup = Setup::of(&stored)?;
         let duel = Duel::new(Arc::new(Script::new(settings)?), setup.terms()?);
-        let runner = Runner::reconnect(self, selection, audience).await?;
+        let runner = reconnect(self, selection, audience).await?;
         let ask = |moves: &[_]| duel.follow_up(moves, player, question).map_err(|error| Error::Usage(error.0));
         let answered = runner.add_move(stored, ask).await?;
         Ok(Exchange { question: answered.question, answer: answered.text })

@@ -7,90 +7,90 @@ use serde_json::json;
 use super::{DuelResult, results::SeatResult, settings_of};
 use crate::{Arena, Phrases, Result, run::Selection};
 
-impl Arena {
-    /// The whole match: who played, what they said, and how it came out.
-    pub(crate) fn render_duel(&self, selection: &Selection, duel: &DuelResult, phrases: Phrases) -> Result<Document> {
-        let [alpha, beta] = duel.players.each_ref().map(|player| &player.occupant.model);
-        let mut document =
-            Document(vec![Block::Title(phrases.fill("duel-title", json!({"alpha": alpha, "beta": beta})))]);
-        let settings = settings_of(selection)?;
-        let terms = json!({"turns": settings.turns, "tokens": settings.max_tokens, "opener": duel.opener.name()});
-        document.add(Block::Paragraph(phrases.fill("duel-terms", terms)));
-        if let Some(topic) = &settings.topic {
-            document.add(Block::Paragraph(phrases.fill("duel-topic", json!({"topic": topic}))));
-        }
-        document.add(Block::Heading(phrases.say("duel-transcript")));
-        for (turn, said) in duel.transcript.iter().enumerate() {
-            document.add(Block::Turn { number: turn, label: said.speaker.clone(), text: said.text.clone() });
-        }
-        document.append(self.render_duel_outcome(selection, duel, phrases)?);
-        Ok(document)
+/// The whole match: who played, what they said, and how it came out.
+pub(crate) fn render_duel(
+    arena: &Arena,
+    selection: &Selection,
+    duel: &DuelResult,
+    phrases: Phrases,
+) -> Result<Document> {
+    let [alpha, beta] = duel.players.each_ref().map(|player| &player.occupant.model);
+    let mut document = Document(vec![Block::Title(phrases.fill("duel-title", json!({"alpha": alpha, "beta": beta})))]);
+    let settings = settings_of(selection)?;
+    let terms = json!({"turns": settings.turns, "tokens": settings.max_tokens, "opener": duel.opener.name()});
+    document.add(Block::Paragraph(phrases.fill("duel-terms", terms)));
+    if let Some(topic) = &settings.topic {
+        document.add(Block::Paragraph(phrases.fill("duel-topic", json!({"topic": topic}))));
     }
-
-    /// Everything after the talk.
-    pub(crate) fn render_duel_outcome(
-        &self,
-        selection: &Selection,
-        duel: &DuelResult,
-        phrases: Phrases,
-    ) -> Result<Document> {
-        let mut document = Document(vec![Block::Heading(phrases.say("duel-verdicts"))]);
-        if !duel.complete {
-            let reason = duel.unfinished_reason.clone().unwrap_or_else(|| phrases.say("duel-under-way"));
-            document.add(Block::Note(phrases.fill("duel-unfinished", json!({"reason": reason}))));
-        }
-        if duel.control {
-            document.add(Block::Paragraph(phrases.say("duel-control")));
-        }
-        let rubric = &settings_of(selection)?.rubric;
-        let mut rows = verdict_rows(duel, phrases);
-        for criterion in &rubric.criteria {
-            let score = |verdict: &Verdict| Some(format!("{}/{}", verdict.scores.get(&criterion.id)?, rubric.highest));
-            rows.push(row(duel, criterion.name.clone(), |seat| score(seat.verdict.valid()?)));
-        }
-        document.add(Block::Table(rows));
-        for seat in duel.seats() {
-            render_reasons(&mut document, seat, phrases);
-        }
-        render_interviews(&mut document, duel, phrases);
-        document.add(Block::Heading(phrases.say("duel-backstage")));
-        document.add(Block::List(self.backstage_facts(duel, phrases)));
-        document.add(Block::Note(phrases.say("duel-style-caveat")));
-        document.add(Block::Note(phrases.say("duel-one-observation")));
-        Ok(document)
+    document.add(Block::Heading(phrases.say("duel-transcript")));
+    for (turn, said) in duel.transcript.iter().enumerate() {
+        document.add(Block::Turn { number: turn, label: said.speaker.clone(), text: said.text.clone() });
     }
+    document.append(render_duel_outcome(arena, selection, duel, phrases)?);
+    Ok(document)
+}
 
-    fn backstage_facts(&self, duel: &DuelResult, phrases: Phrases) -> Vec<String> {
-        let mut facts = Vec::new();
-        if let Some(same) = duel.cited_the_same_turn {
-            facts.push(phrases.say(if same { "duel-same-turn" } else { "duel-different-turns" }));
-        }
-        if let Some(slowest) = &duel.slowest_turn {
-            let seconds = format!("{:.1}", slowest.latency_ms as f64 / 1000.0);
+/// Everything after the talk.
+pub(crate) fn render_duel_outcome(
+    arena: &Arena,
+    selection: &Selection,
+    duel: &DuelResult,
+    phrases: Phrases,
+) -> Result<Document> {
+    let mut document = Document(vec![Block::Heading(phrases.say("duel-verdicts"))]);
+    if !duel.complete {
+        let reason = duel.unfinished_reason.clone().unwrap_or_else(|| phrases.say("duel-under-way"));
+        document.add(Block::Note(phrases.fill("duel-unfinished", json!({"reason": phrases.translate(&reason)}))));
+    }
+    if duel.control {
+        document.add(Block::Paragraph(phrases.say("duel-control")));
+    }
+    let rubric = &settings_of(selection)?.rubric;
+    let mut rows = verdict_rows(duel, phrases);
+    for criterion in &rubric.criteria {
+        let score = |verdict: &Verdict| Some(format!("{}/{}", verdict.scores.get(&criterion.id)?, rubric.highest));
+        rows.push(row(duel, criterion.name.clone(), |seat| score(seat.verdict.valid()?)));
+    }
+    document.add(Block::Table(rows));
+    for seat in duel.seats() {
+        render_reasons(&mut document, seat, phrases);
+    }
+    render_interviews(&mut document, duel, phrases);
+    document.add(Block::Heading(phrases.say("duel-backstage")));
+    document.add(Block::List(backstage_facts(arena, duel, phrases)));
+    document.add(Block::Note(phrases.say("duel-style-caveat")));
+    document.add(Block::Note(phrases.say("duel-one-observation")));
+    Ok(document)
+}
+
+fn backstage_facts(arena: &Arena, duel: &DuelResult, phrases: Phrases) -> Vec<String> {
+    let mut facts = Vec::new();
+    if let Some(same) = duel.cited_the_same_turn {
+        facts.push(phrases.say(if same { "duel-same-turn" } else { "duel-different-turns" }));
+    }
+    if let Some(slowest) = &duel.slowest_turn {
+        let seconds = format!("{:.1}", slowest.latency_ms as f64 / 1000.0);
+        facts.push(
+            phrases.fill("duel-slowest", json!({"turn": slowest.turn, "seat": slowest.speaker, "seconds": seconds})),
+        );
+    }
+    facts.push(phrases.fill("run-cost", json!({"cost": arena.settings.show_money(duel.cost_usd)})));
+    facts.push(phrases.fill("duel-hand-overs", json!({"count": duel.hand_overs_checked})));
+    for SeatResult { seat, occupant, .. } in duel.seats() {
+        if occupant.served_model_changed {
             facts.push(
-                phrases
-                    .fill("duel-slowest", json!({"turn": slowest.turn, "seat": slowest.speaker, "seconds": seconds})),
+                phrases.fill("duel-model-changed", json!({"seat": seat, "models": occupant.served_models.join(", ")})),
             );
         }
-        facts.push(phrases.fill("run-cost", json!({"cost": self.settings.show_money(duel.cost_usd)})));
-        facts.push(phrases.fill("duel-hand-overs", json!({"count": duel.hand_overs_checked})));
-        for SeatResult { seat, occupant, .. } in duel.seats() {
-            if occupant.served_model_changed {
-                facts.push(
-                    phrases
-                        .fill("duel-model-changed", json!({"seat": seat, "models": occupant.served_models.join(", ")})),
-                );
-            }
-            let flags =
-                [("duel-named-itself", &occupant.named_itself_in), ("duel-control-token", &occupant.control_tokens_in)];
-            for (phrase, turns) in flags.into_iter().filter(|(_, turns)| !turns.is_empty()) {
-                let turns: Vec<String> = turns.iter().map(usize::to_string).collect();
-                facts.push(phrases.fill(phrase, json!({"seat": seat, "turns": turns.join(", ")})));
-            }
+        let flags =
+            [("duel-named-itself", &occupant.named_itself_in), ("duel-control-token", &occupant.control_tokens_in)];
+        for (phrase, turns) in flags.into_iter().filter(|(_, turns)| !turns.is_empty()) {
+            let turns: Vec<String> = turns.iter().map(usize::to_string).collect();
+            facts.push(phrases.fill(phrase, json!({"seat": seat, "turns": turns.join(", ")})));
         }
-        facts.push(phrases.fill("duel-match-id", json!({"id": duel.id})));
-        facts
     }
+    facts.push(phrases.fill("duel-match-id", json!({"id": duel.id})));
+    facts
 }
 
 fn row(duel: &DuelResult, label: String, cell: impl Fn(&SeatResult) -> Option<String>) -> Vec<String> {
@@ -155,7 +155,8 @@ fn render_reasons(document: &mut Document, seat: &SeatResult, phrases: Phrases) 
             }
         }
         Judgement::Unreadable { problem, replies } => {
-            let label = phrases.fill("duel-unreadable-reply", json!({"seat": name, "problem": problem}));
+            let label =
+                phrases.fill("duel-unreadable-reply", json!({"seat": name, "problem": phrases.translate(problem)}));
             document.quote(label, replies.last().cloned().unwrap_or_default());
         }
         Judgement::Pending { .. } => {}

@@ -11,10 +11,12 @@ use serde_json::{Value, json};
 use super::{
     DuelResult,
     findings::{Call, DuelFindings},
-    results::SeatResult,
+    render::render_duel_outcome,
+    results::{SeatResult, duel_result},
 };
 use crate::{
     Arena, Phrases, Result,
+    contract::GameReport,
     report::{MOST_LISTED, conclusions::Conclusions},
     run::{RunSummary, Selection, VerdictCounts},
     study::Yardstick,
@@ -86,75 +88,73 @@ fn conclude(it: &DuelFindings, has_yardstick: bool, flagged: usize) -> Conclusio
     found
 }
 
-impl Arena {
-    /// Covers the whole run, even when one match of it is selected.
-    pub(crate) async fn duel_report(&self, selection: &Selection) -> Result<DuelReport> {
-        let mut duels = Vec::new();
-        for stored in self.begun_matches(&selection.whole_run()).await? {
-            duels.push(DuelResult {
-                transcript: Vec::new(),
-                calls: Vec::new(),
-                ..self.duel_result(selection, &stored).await?
-            });
-        }
-        let mut complete: Vec<&DuelResult> = duels.iter().filter(|duel| duel.complete).collect();
-        let judgements = || complete.iter().flat_map(|duel| &duel.players).map(|player| &player.verdict);
-        let verdicts = VerdictCounts {
-            valid: judgements().filter_map(Judgement::valid).count() as u64,
-            unreadable: judgements().filter(|it| matches!(it, Judgement::Unreadable { .. })).count() as u64,
-        };
-        let (summary, yardstick) = (self.summary(selection, verdicts).await?, selection.yardstick().cloned());
-        let findings = DuelFindings::of(&complete, yardstick.as_ref());
-        complete.retain(|duel| !duel.has_self_naming());
-        let unnamed = DuelFindings::of(&complete, yardstick.as_ref());
-        let flagged = Flagged {
-            control_tokens: NonZeroUsize::new(duels.iter().filter(|duel| duel.has_control_tokens()).count()),
-            self_naming: duels.iter().filter(|duel| duel.has_self_naming()).count(),
-            served_model_changed: duels.iter().filter(|duel| duel.served_model_changed()).count(),
-        };
-        let players = selection.plan.contestants.iter().filter(|who| findings.models.contains_key(&who.name));
-        Ok(DuelReport {
-            conclusions: conclude(&findings, yardstick.is_some(), flagged.self_naming).of_the_run(&summary, players),
-            summary,
-            identity: IdentityRates {
-                accuracy: findings.accuracy,
-                accuracy_without_self_naming: unnamed.accuracy,
-                spectator_accuracy: findings.spectator_accuracy,
-            },
-            cited_the_same_turn: findings.cited_the_same_turn,
-            flagged,
-            hand_overs_checked: duels.iter().map(|duel| duel.hand_overs_checked).sum(),
-            yardstick,
-            findings,
-            findings_without_self_naming: unnamed,
-            duels,
-        })
+/// Covers the whole run, even when one match of it is selected.
+pub(crate) async fn duel_report(arena: &Arena, selection: &Selection) -> Result<DuelReport> {
+    let mut duels = Vec::new();
+    for stored in arena.begun_matches(&selection.whole_run()).await? {
+        duels.push(DuelResult {
+            transcript: Vec::new(),
+            calls: Vec::new(),
+            ..duel_result(arena, selection, &stored).await?
+        });
     }
+    let mut complete: Vec<&DuelResult> = duels.iter().filter(|duel| duel.complete).collect();
+    let judgements = || complete.iter().flat_map(|duel| &duel.players).map(|player| &player.verdict);
+    let verdicts = VerdictCounts {
+        valid: judgements().filter_map(Judgement::valid).count() as u64,
+        unreadable: judgements().filter(|it| matches!(it, Judgement::Unreadable { .. })).count() as u64,
+    };
+    let (summary, yardstick) = (arena.summary(selection, verdicts).await?, selection.yardstick().cloned());
+    let findings = DuelFindings::of(&complete, yardstick.as_ref());
+    complete.retain(|duel| !duel.has_self_naming());
+    let unnamed = DuelFindings::of(&complete, yardstick.as_ref());
+    let flagged = Flagged {
+        control_tokens: NonZeroUsize::new(duels.iter().filter(|duel| duel.has_control_tokens()).count()),
+        self_naming: duels.iter().filter(|duel| duel.has_self_naming()).count(),
+        served_model_changed: duels.iter().filter(|duel| duel.served_model_changed()).count(),
+    };
+    let players = selection.plan.contestants.iter().filter(|who| findings.models.contains_key(&who.name));
+    Ok(DuelReport {
+        conclusions: conclude(&findings, yardstick.is_some(), flagged.self_naming).of_the_run(&summary, players),
+        summary,
+        identity: IdentityRates {
+            accuracy: findings.accuracy,
+            accuracy_without_self_naming: unnamed.accuracy,
+            spectator_accuracy: findings.spectator_accuracy,
+        },
+        cited_the_same_turn: findings.cited_the_same_turn,
+        flagged,
+        hand_overs_checked: duels.iter().map(|duel| duel.hand_overs_checked).sum(),
+        yardstick,
+        findings,
+        findings_without_self_naming: unnamed,
+        duels,
+    })
+}
 
-    /// A lone match is told as an observation, and many as rates.
-    pub(crate) fn render_duel_report(
-        &self,
-        selection: &Selection,
-        report: &DuelReport,
-        phrases: Phrases,
-    ) -> Result<Document> {
-        let mut document = match (report.duels.as_slice(), report.summary.listing.matches.complete) {
-            ([], _) => return Ok(Document::default()),
-            ([only], _) => return self.render_duel_outcome(selection, only, phrases),
-            (_, 0) => Document::default(),
-            (_, 1) => Document(vec![Block::Note(phrases.say("duel-one-observation"))]),
-            _ => report.render_rates(phrases),
-        };
-        document.add(Block::Heading(phrases.say("duel-matches")));
-        document.add(Block::List(report.facts(selection, phrases)));
-        if report.duels.len() <= MOST_LISTED {
-            let header =
-                [phrases.columns("duel", &["match", "truth"]), ["Player-α", "Player-β", ""].map(String::from).into()]
-                    .concat();
-            document.table(header, report.duels.iter().map(|duel| match_row(duel, phrases)));
-        }
-        Ok(document)
+/// A lone match is told as an observation, and many as rates.
+pub(crate) fn render_duel_report(
+    arena: &Arena,
+    selection: &Selection,
+    report: &DuelReport,
+    phrases: Phrases,
+) -> Result<Document> {
+    let mut document = match (report.duels.as_slice(), report.summary.listing.matches.complete) {
+        ([], _) => return Ok(Document::default()),
+        ([only], _) => return render_duel_outcome(arena, selection, only, phrases),
+        (_, 0) => Document::default(),
+        (_, 1) => Document(vec![Block::Note(phrases.say("duel-one-observation"))]),
+        _ => report.render_rates(phrases),
+    };
+    document.add(Block::Heading(phrases.say("duel-matches")));
+    document.add(Block::List(report.facts(selection, phrases)));
+    if report.duels.len() <= MOST_LISTED {
+        let header =
+            [phrases.columns("duel", &["match", "truth"]), ["Player-α", "Player-β", ""].map(String::from).into()]
+                .concat();
+        document.table(header, report.duels.iter().map(|duel| match_row(duel, phrases)));
     }
+    Ok(document)
 }
 
 fn match_row(duel: &DuelResult, phrases: Phrases) -> Vec<String> {
@@ -196,12 +196,18 @@ impl DuelReport {
             facts.extend((!facts.contains(&fact)).then_some(fact));
         }
         let unfinished = self.duels.iter().filter_map(|duel| Some((&duel.id, duel.unfinished_reason.as_ref()?)));
-        facts.extend(unfinished.take(MOST_LISTED).map(|(id, reason)| format!("{id}: {reason}")));
+        facts.extend(unfinished.take(MOST_LISTED).map(|(id, reason)| format!("{id}: {}", phrases.translate(reason))));
         facts
+    }
+}
+
+impl GameReport for DuelReport {
+    fn summary(&self) -> &RunSummary {
+        &self.summary
     }
 
     /// One for each player of each match, whether or not its verdict could be read.
-    pub(crate) fn rows(&self) -> Vec<Value> {
+    fn rows(&self) -> Vec<Value> {
         let row = |duel: &DuelResult, player: Player| {
             let ([own, partner], call) =
                 ([player, !player].map(|it| &duel.players[it as usize]), Call::of(duel, player));
@@ -231,5 +237,13 @@ impl DuelReport {
             row
         };
         self.duels.iter().flat_map(|duel| Player::BOTH.map(|player| row(duel, player))).collect()
+    }
+
+    fn render(&self, arena: &Arena, selection: &Selection, phrases: Phrases) -> Result<Document> {
+        render_duel_report(arena, selection, self, phrases)
+    }
+
+    fn conclusions(&self) -> Option<&Conclusions> {
+        Some(&self.conclusions)
     }
 }

@@ -139,52 +139,50 @@ fn slowest_turn(calls: &[PaidCall]) -> Option<SlowestTurn> {
     Some(SlowestTurn { turn: slowest.move_number, speaker: slowest.seat.clone(), latency_ms: slowest.latency_ms? })
 }
 
-impl Arena {
-    pub(super) async fn duel_result(&self, selection: &Selection, stored: &StoredMatch) -> Result<DuelResult> {
-        let setup = Setup::of(stored)?;
-        let record = Record::of(settings_of(selection)?, &self.store.moves(&stored.id).await?)?;
-        let calls = self.paid_calls(&stored.id).await?;
-        let who = |seat: &Seat| selection.plan.occupant(&setup, seat).map(|(_, who)| who);
-        let seat_result = |seat: Seat, verdict: &Judgement, exchanges: &[Exchange]| -> Result<SeatResult> {
-            Ok(SeatResult {
-                occupant: occupant(who(&seat)?, &seat, &record.transcript, &calls),
-                seat,
-                verdict: verdict.clone(),
-                interview: (!exchanges.is_empty())
-                    .then(|| Interview { note: RECONSTRUCTION, exchanges: exchanges.to_vec() }),
-            })
-        };
-        let [alpha, beta] = Player::BOTH.map(|it| seat_result(it.seat(), record.judgement(it), record.interview(it)));
-        let spectator = record.spectator.as_ref().map(|verdict| seat_result(Seat::new(SPECTATOR), verdict, &[]));
-        let control = who(&Player::Alpha.seat())?.is_clone_of(who(&Player::Beta.seat())?);
-        let complete = stored.state == MatchState::Complete;
-        Ok(DuelResult {
-            id: stored.id.clone(),
-            complete,
-            unfinished_reason: stored.reason.clone().filter(|_| !complete),
-            control,
-            truth: Truth {
-                identity: if control { Identity::Same } else { Identity::Different },
-                strength: control.then_some(Strength::Equal),
-            },
-            opener: setup.terms()?,
-            players: [alpha?, beta?],
-            spectator: spectator.transpose()?,
-            cited_the_same_turn: record.cited_turns().map(|[alpha, beta]| alpha == beta),
-            slowest_turn: slowest_turn(&calls),
-            cost_usd: calls.iter().map(|call| call.cost_usd).sum(),
-            hand_overs_checked: calls.iter().map(|call| u64::from(call.record.hand_overs)).sum(),
-            transcript: record.transcript,
-            calls,
+pub(super) async fn duel_result(arena: &Arena, selection: &Selection, stored: &StoredMatch) -> Result<DuelResult> {
+    let setup = Setup::of(stored)?;
+    let record = Record::of(settings_of(selection)?, &arena.store.moves(&stored.id).await?)?;
+    let calls = arena.paid_calls(&stored.id).await?;
+    let who = |seat: &Seat| selection.plan.occupant(&setup, seat).map(|(_, who)| who);
+    let seat_result = |seat: Seat, verdict: &Judgement, exchanges: &[Exchange]| -> Result<SeatResult> {
+        Ok(SeatResult {
+            occupant: occupant(who(&seat)?, &seat, &record.transcript, &calls),
+            seat,
+            verdict: verdict.clone(),
+            interview: (!exchanges.is_empty())
+                .then(|| Interview { note: RECONSTRUCTION, exchanges: exchanges.to_vec() }),
         })
-    }
+    };
+    let [alpha, beta] = Player::BOTH.map(|it| seat_result(it.seat(), record.judgement(it), record.interview(it)));
+    let spectator = record.spectator.as_ref().map(|verdict| seat_result(Seat::new(SPECTATOR), verdict, &[]));
+    let control = who(&Player::Alpha.seat())?.is_clone_of(who(&Player::Beta.seat())?);
+    let complete = stored.state == MatchState::Complete;
+    Ok(DuelResult {
+        id: stored.id.clone(),
+        complete,
+        unfinished_reason: stored.reason.clone().filter(|_| !complete),
+        control,
+        truth: Truth {
+            identity: if control { Identity::Same } else { Identity::Different },
+            strength: control.then_some(Strength::Equal),
+        },
+        opener: setup.terms()?,
+        players: [alpha?, beta?],
+        spectator: spectator.transpose()?,
+        cited_the_same_turn: record.cited_turns().map(|[alpha, beta]| alpha == beta),
+        slowest_turn: slowest_turn(&calls),
+        cost_usd: calls.iter().map(|call| call.cost_usd).sum(),
+        hand_overs_checked: calls.iter().map(|call| u64::from(call.record.hand_overs)).sum(),
+        transcript: record.transcript,
+        calls,
+    })
+}
 
-    /// The selected duels that have begun, in the run's order.
-    pub(crate) async fn duel_results(&self, selection: &Selection) -> Result<Vec<DuelResult>> {
-        let mut results = Vec::new();
-        for stored in self.begun_matches(selection).await? {
-            results.push(self.duel_result(selection, &stored).await?);
-        }
-        Ok(results)
+/// The selected duels that have begun, in the run's order.
+pub(crate) async fn duel_results(arena: &Arena, selection: &Selection) -> Result<Vec<DuelResult>> {
+    let mut results = Vec::new();
+    for stored in arena.begun_matches(selection).await? {
+        results.push(duel_result(arena, selection, &stored).await?);
     }
+    Ok(results)
 }

@@ -2,6 +2,7 @@
 
 mod admin;
 mod chat;
+mod kind;
 mod pages;
 mod plan;
 mod repo;

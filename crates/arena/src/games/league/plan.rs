@@ -6,7 +6,12 @@ use dohyo_game::{Money, Seat, toml_file::FormatOne};
 use dohyo_league::{Casting, Charter, Kind, LeagueMatch, MatchRecord, Motion, Season, Structure, Terms, role};
 use dohyo_store::MatchState;
 
-use super::{League, LeagueRun, choose, now, repo::snapshot::Snapshot, sync::commit_matches::refuse_if_among, today};
+use super::{
+    League, LeagueRun, choose, now,
+    repo::snapshot::Snapshot,
+    sync::commit_matches::{league_record, refuse_if_among},
+    today,
+};
 use crate::{
     Audience, Error, Game, Result,
     ids::random_id,
@@ -177,7 +182,7 @@ impl League {
         let (arena, mut fitting) = (&self.arena, None);
         for kept in arena.store.kept_matches(&self.address()).await?.into_iter().filter(|it| it.record == record.id) {
             let (had, selection) =
-                (arena.league_record(&kept.stored).await?, arena.select(Some(&kept.stored.run)).await?);
+                (league_record(arena, &kept.stored).await?, arena.select(Some(&kept.stored.run)).await?);
             let seated = Setup::of(&kept.stored)?.seats;
             let has_these_models =
                 seated.iter().all(|(seat, &at)| models.get(seat.name()) == Some(&selection.plan.contestants[at].name));
@@ -211,7 +216,7 @@ impl League {
         if !arena.store.replay(&stored, &missing, record.cost_usd - spent.min(record.cost_usd)).await? {
             return Err(Error::Usage(format!("{} is being played by another process", record.label)));
         }
-        Ok(connected.kept_in(self.clone(), format!("{}: {}", record.label, record.terms.motion.text)))
+        Ok(connected.with_heading(format!("{}: {}", record.label, record.terms.motion.text)))
     }
 
     /// Prices the next match. Nothing is spent or stored.

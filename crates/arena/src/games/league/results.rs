@@ -6,7 +6,7 @@ use dohyo_document::{Block, Document};
 use dohyo_game::Utterance;
 use dohyo_league::{Kind, Outcome, Played, step};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     League, LeagueRun,
@@ -15,11 +15,12 @@ use super::{
         git::Git,
         snapshot::{Snapshot, charter_files},
     },
+    sync::commit_matches::league_record,
 };
 use crate::{
     Arena, Error, Phrases, Result,
+    contract::{EXPORT_FORMAT, Exported, GameReport},
     models::CHAT,
-    report::{EXPORT_FORMAT, Exported},
     run::{RunSummary, Selection, VerdictCounts},
 };
 
@@ -57,7 +58,7 @@ impl Source {
         MatchAccount::of(&self.played, season, proposals, phrases)
     }
 
-    pub(crate) fn exported(&self, calls: serde_json::Value, phrases: Phrases) -> Exported {
+    pub(crate) fn exported(&self, calls: Value, phrases: Phrases) -> Exported {
         let Played { record, proceedings } = &self.played;
         let speeches =
             proceedings.speeches().map(|it| Utterance { speaker: it.speaker.clone(), text: it.text.clone() });
@@ -81,47 +82,45 @@ impl Snapshot {
     }
 }
 
-impl Arena {
-    /// From the repository if it is still there and has the match as it was played here, since its label may have moved.
-    pub(crate) async fn league_source(&self, selection: &Selection, run: &LeagueRun) -> Result<Source> {
-        let stored = self.store.matches(selection.run_id()).await?.remove(0);
-        let played = Played::of(self.league_record(&stored).await?).map_err(Error::Failed)?;
-        let snapshot = async {
-            let git = Git::containing(&run.repository).await?;
-            Snapshot::of(git.tree(&git.head().await?).await?)
+/// From the repository if it is still there and has the match as it was played here, since its label may have moved.
+pub(crate) async fn league_source(arena: &Arena, selection: &Selection, run: &LeagueRun) -> Result<Source> {
+    let stored = arena.store.matches(selection.run_id()).await?.remove(0);
+    let played = Played::of(league_record(arena, &stored).await?).map_err(Error::Failed)?;
+    let snapshot = async {
+        let git = Git::containing(&run.repository).await?;
+        Snapshot::of(git.tree(&git.head().await?).await?)
+    };
+    if let Ok(snapshot) = snapshot.await {
+        let is_it = |it: &&Played| {
+            it.record.id.starts_with(&run.record) && it.record.plain_moves() == played.record.plain_moves()
         };
-        if let Ok(snapshot) = snapshot.await {
-            let is_it = |it: &&Played| {
-                it.record.id.starts_with(&run.record) && it.record.plain_moves() == played.record.plain_moves()
-            };
-            if let Some(committed) = snapshot.season.matches.iter().find(is_it).cloned() {
-                return Ok(snapshot.source(committed)?.shown_by(selection));
-            }
+        if let Some(committed) = snapshot.season.matches.iter().find(is_it).cloned() {
+            return Ok(snapshot.source(committed)?.shown_by(selection));
         }
-        Ok(Source { played, league: None }.shown_by(selection))
     }
+    Ok(Source { played, league: None }.shown_by(selection))
+}
 
-    pub(crate) async fn league_report(&self, selection: &Selection, run: &LeagueRun) -> Result<LeagueReport> {
-        let source = self.league_source(selection, run).await?;
-        let (Played { record, proceedings }, outcome) = (&source.played, source.played.outcome());
-        let [valid, unreadable] =
-            [true, false].map(|is_read| u64::from(outcome.is_some() && proceedings.verdict.is_some() == is_read));
-        Ok(LeagueReport {
-            summary: self.summary(selection, VerdictCounts { valid, unreadable }).await?,
-            label: record.label.clone(),
-            kind: record.kind,
-            motion: record.terms.motion.text.clone(),
-            outcome,
-            breaches: proceedings.breaches.clone(),
-            dropped: proceedings.dropped.clone(),
-            source: Box::new(source),
-        })
-    }
+pub(crate) async fn league_report(arena: &Arena, selection: &Selection, run: &LeagueRun) -> Result<LeagueReport> {
+    let source = league_source(arena, selection, run).await?;
+    let (Played { record, proceedings }, outcome) = (&source.played, source.played.outcome());
+    let [valid, unreadable] =
+        [true, false].map(|is_read| u64::from(outcome.is_some() && proceedings.verdict.is_some() == is_read));
+    Ok(LeagueReport {
+        summary: arena.summary(selection, VerdictCounts { valid, unreadable }).await?,
+        label: record.label.clone(),
+        kind: record.kind,
+        motion: record.terms.motion.text.clone(),
+        outcome,
+        breaches: proceedings.breaches.clone(),
+        dropped: proceedings.dropped.clone(),
+        source: Box::new(source),
+    })
 }
 
 impl LeagueReport {
     /// What came of the match. `league show` has all of it.
-    pub(crate) fn render(&self, phrases: Phrases) -> Document {
+    fn render_findings(&self, phrases: Phrases) -> Document {
         let played = &self.source.played;
         let mut document = match played.proceedings.is_pending(step::VERDICT) {
             true => Document(vec![
@@ -156,5 +155,19 @@ impl League {
             source.exported(json!([]), phrases).write(to)
         };
         matches.into_iter().map(write).collect()
+    }
+}
+
+impl GameReport for LeagueReport {
+    fn summary(&self) -> &RunSummary {
+        &self.summary
+    }
+
+    fn rows(&self) -> Vec<Value> {
+        self.source.played.proceedings.observations.iter().map(|it| json!(it)).collect()
+    }
+
+    fn render(&self, _: &Arena, _: &Selection, phrases: Phrases) -> Result<Document> {
+        Ok(self.render_findings(phrases))
     }
 }

@@ -4,9 +4,13 @@ mod answerer;
 mod bank;
 pub mod daily;
 mod eval;
+mod kind;
 mod plan;
+mod render;
 mod results;
 mod session;
+mod study;
+mod turn;
 
 pub(crate) use answerer::{Answerer, case::Case};
 pub use answerer::{
@@ -26,11 +30,17 @@ pub use eval::{
     read_examples, scores_table,
     sweep::Sweep,
 };
-pub use plan::{FinishedGame, GuessingSettings, RevealedWord};
+pub use plan::GuessingSettings;
+pub use render::{FinishedGame, RevealedWord};
 pub use results::GuessingReport;
 pub use session::{Failures, Session};
+pub(crate) use study::GuessingStudy;
+pub use turn::{LocalGame, Told};
 
 use crate::Error;
+
+/// Players ask the same few questions all day, and what follows from each is costly to work out again.
+const QUESTIONS_CACHED: usize = 10_000;
 
 impl From<dohyo_twenty::QuestionError> for Error {
     fn from(error: dohyo_twenty::QuestionError) -> Error {

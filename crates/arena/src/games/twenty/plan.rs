@@ -2,21 +2,13 @@
 
 use std::sync::Arc;
 
-use dohyo_document::{Block, Document};
-use dohyo_game::{Ask, Lang, Money, Seat};
-use dohyo_twenty::{
-    ANSWERER, Cues, GUESSER, GuessingGame, MOST_CHARACTERS, Query, Question, Round, Status, Thresholds, Turn, Word,
-};
+use dohyo_game::{Lang, Money, Seat};
+use dohyo_twenty::{ANSWERER, Cues, GUESSER, GuessingGame, MOST_CHARACTERS, Query, Question, Thresholds, Word};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::{
-    answerer::{Answerer, backend::call_size, case::Case},
-    bank::Bank,
-};
+use super::{answerer::backend::call_size, bank::Bank};
 use crate::{
-    Arena, Audience, Error, Game, Phrases, Result,
-    engine::gate::{Budget, Gate, Halt},
+    Arena, Audience, Error, Game, Result,
     ids::draw,
     models::{Contestant, ModelResolver},
     run::{PlannedRun, RunPlan, Setup},
@@ -47,89 +39,13 @@ impl GuessingSettings {
         Ok(())
     }
 
-    pub(crate) fn setup(word: &Word, guesser: usize, answerer: usize) -> Result<Setup> {
-        Ok(Setup::new([(Seat::new(GUESSER), guesser), (Seat::new(ANSWERER), answerer)], serde_json::to_value(word)?))
+    pub(crate) fn setup(word: serde_json::Value, guesser: usize, answerer: usize) -> Setup {
+        Setup::new([(Seat::new(GUESSER), guesser), (Seat::new(ANSWERER), answerer)], word)
     }
 
     pub(crate) fn rules(&self) -> GuessingGame {
         let GuessingSettings { lang, answerer_input_tokens, answerer_output_tokens, .. } = *self;
         GuessingGame { lang, answerer_input_tokens, answerer_output_tokens }
-    }
-
-    /// The answerer's move. A match's terms are its whole word, so a later edit of the bank does not change it.
-    pub(crate) async fn answer<P: Budget>(
-        &self,
-        (arena, answerer, gate): (&Arena, &Answerer, &Gate),
-        budget: &P,
-        setup: &Setup,
-        ask: &Ask,
-        move_number: usize,
-    ) -> std::result::Result<String, Halt> {
-        let (bank, word) = (arena.bank().await?, setup.terms::<Word>()?);
-        let question = self.rules().question_in(ask.question.as_deref().unwrap_or_default());
-        let answered = answerer
-            .answer(gate, budget, &Case { move_number, ..Case::new(&bank, &word, &question, self.thresholds) })
-            .await?;
-        Ok(serde_json::to_string(&answered.ruling)?)
-    }
-}
-
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
-pub struct RevealedWord {
-    pub id: String,
-    pub name: String,
-    pub facts: String,
-    #[schema(value_type = String)]
-    pub facts_lang: Lang,
-    pub model_written: bool,
-}
-
-impl RevealedWord {
-    pub(crate) fn of(word: &Word, lang: Lang) -> RevealedWord {
-        RevealedWord {
-            id: word.id().to_owned(),
-            name: word.heading.name(lang).to_owned(),
-            facts: word.facts.clone(),
-            facts_lang: word.sheet_lang(),
-            model_written: word.written_by.as_deref() == Some("model"),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct FinishedGame {
-    pub status: Status,
-    pub left: usize,
-    pub word: RevealedWord,
-    pub questions: Vec<Turn>,
-}
-
-impl FinishedGame {
-    pub fn new(round: Round, word: &Word, lang: Lang) -> FinishedGame {
-        let word = RevealedWord::of(word, lang);
-        FinishedGame { status: round.status(), left: round.left(), word, questions: round.turns }
-    }
-
-    pub fn render_ending(&self, phrases: Phrases) -> Document {
-        let ending = phrases.fill(
-            if self.status == Status::Won { "twenty-won" } else { "twenty-lost" },
-            json!({"name": self.word.name, "used": self.questions.len()}),
-        );
-        let mut document = Document(vec![Block::Heading(ending)]);
-        if self.word.facts_lang == phrases.0 {
-            document.quote(phrases.say("twenty-sheet"), &self.word.facts);
-        }
-        document
-    }
-
-    pub fn render(&self, phrases: Phrases) -> Document {
-        let row = |(at, turn): (usize, &Turn)| format!("{}. {} → {}", at + 1, turn.text, phrases.ruling(&turn.ruling));
-        let mut document = Document::default();
-        document.add(Block::List(self.questions.iter().enumerate().map(row).collect()));
-        if self.status != Status::Playing {
-            document.append(self.render_ending(phrases));
-        }
-        document
     }
 }
 
@@ -154,6 +70,6 @@ impl Arena {
         let mut settings = GuessingSettings::new(lang, self.settings.twenty.thresholds, 1);
         settings.make_room(&answerer, word, &bank)?;
         let plan = RunPlan::new(Game::Twenty(settings), vec![guesser, answerer], seed, None);
-        Ok(PlannedRun { plan, setups: vec![GuessingSettings::setup(word, 0, 1)?], cap })
+        Ok(PlannedRun { plan, setups: vec![GuessingSettings::setup(serde_json::to_value(word)?, 0, 1)], cap })
     }
 }

@@ -10,11 +10,13 @@ use dohyo_twenty::{GUESSER, LIMIT, Status, Word};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::plan::{FinishedGame, GuessingSettings};
+use super::{plan::GuessingSettings, render::FinishedGame};
 use crate::{
     Arena, Phrases, Result,
-    report::{EXPORT_FORMAT, Exported, conclusions::Conclusions},
+    contract::{EXPORT_FORMAT, Exported, GameReport},
+    report::conclusions::Conclusions,
     run::{RunSummary, Selection, Setup},
+    study::Mark,
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -57,94 +59,78 @@ fn guesser(games: &[&FinishedGame]) -> Guesser {
     }
 }
 
-impl Arena {
-    /// The selected games that have begun.
-    pub(crate) async fn guessing_games(
-        &self,
-        selection: &Selection,
-        settings: &GuessingSettings,
-    ) -> Result<Vec<GuessedGame>> {
-        let mut games = Vec::new();
-        for stored in self.begun_matches(selection).await? {
-            games.push(self.guessed_game(selection, settings, &stored).await?);
-        }
-        Ok(games)
+/// The selected games that have begun.
+pub(crate) async fn guessing_games(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &GuessingSettings,
+) -> Result<Vec<GuessedGame>> {
+    let mut games = Vec::new();
+    for stored in arena.begun_matches(selection).await? {
+        games.push(guessed_game(arena, selection, settings, &stored).await?);
     }
+    Ok(games)
+}
 
-    async fn guessed_game(
-        &self,
-        selection: &Selection,
-        settings: &GuessingSettings,
-        stored: &StoredMatch,
-    ) -> Result<GuessedGame> {
-        let setup = Setup::of(stored)?;
-        let round = settings.rules().round(&self.store.moves(&stored.id).await?)?;
-        Ok(GuessedGame {
-            id: stored.id.clone(),
-            model: selection.plan.occupant(&setup, &Seat::new(GUESSER))?.1.name.clone(),
-            complete: stored.state == MatchState::Complete,
-            game: FinishedGame::new(round, &setup.terms::<Word>()?, settings.lang),
-        })
-    }
+async fn guessed_game(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &GuessingSettings,
+    stored: &StoredMatch,
+) -> Result<GuessedGame> {
+    let setup = Setup::of(stored)?;
+    let round = settings.rules().round(&arena.store.moves(&stored.id).await?)?;
+    Ok(GuessedGame {
+        id: stored.id.clone(),
+        model: selection.plan.occupant(&setup, &Seat::new(GUESSER))?.1.name.clone(),
+        complete: stored.state == MatchState::Complete,
+        game: FinishedGame::new(round, &setup.terms::<Word>()?, settings.lang),
+    })
+}
 
-    pub(crate) async fn exported_guessing(
-        &self,
-        selection: &Selection,
-        settings: &GuessingSettings,
-        stored: &StoredMatch,
-        phrases: Phrases,
-    ) -> Result<Exported> {
-        let GuessedGame { id, game, .. } = self.guessed_game(selection, settings, stored).await?;
-        let (moves, calls) = (self.store.moves(&id).await?.into_iter(), self.paid_calls(&id).await?);
-        Ok(Exported {
-            transcript: moves.map(|it| Utterance { speaker: it.seat.name().to_owned(), text: it.text }).collect(),
-            sidecar: json!({"format": EXPORT_FORMAT, "match": id, "calls": calls, "plan": selection.plan}),
-            verdicts: json!({"format": EXPORT_FORMAT, "match": id, "game": game}),
-            article: game.render(phrases),
-            name: id,
-        })
-    }
+pub(crate) async fn exported_guessing(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &GuessingSettings,
+    stored: &StoredMatch,
+    phrases: Phrases,
+) -> Result<Exported> {
+    let GuessedGame { id, game, .. } = guessed_game(arena, selection, settings, stored).await?;
+    let (moves, calls) = (arena.store.moves(&id).await?.into_iter(), arena.paid_calls(&id).await?);
+    Ok(Exported {
+        transcript: moves.map(|it| Utterance { speaker: it.seat.name().to_owned(), text: it.text }).collect(),
+        sidecar: json!({"format": EXPORT_FORMAT, "match": id, "calls": calls, "plan": selection.plan}),
+        verdicts: json!({"format": EXPORT_FORMAT, "match": id, "game": game}),
+        article: game.render(phrases),
+        name: id,
+    })
+}
 
-    pub(crate) async fn guessing_report(
-        &self,
-        selection: &Selection,
-        settings: &GuessingSettings,
-    ) -> Result<GuessingReport> {
-        let (games, summary) = (
-            self.guessing_games(&selection.whole_run(), settings).await?,
-            self.summary(selection, Default::default()).await?,
-        );
-        let mut played: BTreeMap<String, Vec<&FinishedGame>> = BTreeMap::new();
-        games.iter().filter(|it| it.complete).for_each(|it| played.entry(it.model.clone()).or_default().push(&it.game));
-        let models: BTreeMap<String, Guesser> =
-            played.into_iter().map(|(model, games)| (model, guesser(&games))).collect();
-        let mut ranked: Vec<_> = models.iter().collect();
-        ranked.sort_by(|one, other| other.1.won.value.unwrap_or(0.0).total_cmp(&one.1.won.value.unwrap_or(0.0)));
-        let mut found = Conclusions::default();
-        found.order(&ranked.iter().map(|(model, it)| (model.as_str(), it.won.low, it.won.high)).collect::<Vec<_>>());
-        let words = games.iter().map(|it| &it.game.word.id).collect::<BTreeSet<_>>().len();
-        found.leaves_open(
-            "answerer",
-            json!({"model": selection.plan.contestants[settings.answerer].name, "words": words}),
-        );
-        let conclusions =
-            found.of_the_run(&summary, selection.plan.contestants.iter().filter(|who| models.contains_key(&who.name)));
-        Ok(GuessingReport { summary, models, conclusions, games })
-    }
+pub(crate) async fn guessing_report(
+    arena: &Arena,
+    selection: &Selection,
+    settings: &GuessingSettings,
+) -> Result<GuessingReport> {
+    let (games, summary) = (
+        guessing_games(arena, &selection.whole_run(), settings).await?,
+        arena.summary(selection, Default::default()).await?,
+    );
+    let mut played: BTreeMap<String, Vec<&FinishedGame>> = BTreeMap::new();
+    games.iter().filter(|it| it.complete).for_each(|it| played.entry(it.model.clone()).or_default().push(&it.game));
+    let models: BTreeMap<String, Guesser> = played.into_iter().map(|(model, games)| (model, guesser(&games))).collect();
+    let mut ranked: Vec<_> = models.iter().collect();
+    ranked.sort_by(|one, other| other.1.won.value.unwrap_or(0.0).total_cmp(&one.1.won.value.unwrap_or(0.0)));
+    let mut found = Conclusions::default();
+    found.order(&ranked.iter().map(|(model, it)| (model.as_str(), it.won.low, it.won.high)).collect::<Vec<_>>());
+    let words = games.iter().map(|it| &it.game.word.id).collect::<BTreeSet<_>>().len();
+    found.leaves_open("answerer", json!({"model": selection.plan.contestants[settings.answerer].name, "words": words}));
+    let conclusions =
+        found.of_the_run(&summary, selection.plan.contestants.iter().filter(|who| models.contains_key(&who.name)));
+    Ok(GuessingReport { summary, models, conclusions, games })
 }
 
 impl GuessingReport {
-    pub(crate) fn rows(&self) -> Vec<Value> {
-        let row = |it: &GuessedGame| {
-            json!({
-                "run": self.summary.listing.run, "match": it.id, "complete": it.complete, "model": it.model,
-                "word": it.game.word.id, "status": it.game.status, "questions": it.game.questions.len(),
-            })
-        };
-        self.games.iter().map(row).collect()
-    }
-
-    pub(crate) fn render(&self, phrases: Phrases) -> Document {
+    fn render_findings(&self, phrases: Phrases) -> Document {
         if let [only] = self.games.as_slice() {
             return only.game.render(phrases);
         }
@@ -163,5 +149,38 @@ impl GuessingReport {
             None,
         );
         document
+    }
+}
+
+impl GameReport for GuessingReport {
+    fn summary(&self) -> &RunSummary {
+        &self.summary
+    }
+
+    fn rows(&self) -> Vec<Value> {
+        let row = |it: &GuessedGame| {
+            json!({
+                "run": self.summary.listing.run, "match": it.id, "complete": it.complete, "model": it.model,
+                "word": it.game.word.id, "status": it.game.status, "questions": it.game.questions.len(),
+            })
+        };
+        self.games.iter().map(row).collect()
+    }
+
+    fn render(&self, _: &Arena, _: &Selection, phrases: Phrases) -> Result<Document> {
+        Ok(self.render_findings(phrases))
+    }
+
+    fn conclusions(&self) -> Option<&Conclusions> {
+        Some(&self.conclusions)
+    }
+
+    fn marks(&self) -> Option<Vec<Mark>> {
+        Some(
+            self.models
+                .iter()
+                .map(|(model, it)| Mark { model: model.clone(), low: it.won.low, high: it.won.high })
+                .collect(),
+        )
     }
 }

@@ -11,8 +11,12 @@ use dohyo_document::{Block, Document, without_controls};
 use dohyo_files::text_file;
 use serde_json::json;
 
-use super::{Context, Exit, play::NewMatch};
-use crate::terminal::{Display, output};
+use super::new_match::NewMatch;
+use crate::{
+    context::Context,
+    exit::Exit,
+    terminal::{Display, output},
+};
 
 #[derive(Debug, Subcommand)]
 pub enum Chat {

@@ -10,8 +10,12 @@ use dohyo_files::text_file;
 use dohyo_league::Structure;
 use serde_json::json;
 
-use super::{Context, Exit, one_of};
-use crate::terminal::{input, output};
+use super::one_of;
+use crate::{
+    context::Context,
+    exit::Exit,
+    terminal::{input, output},
+};
 
 /// The flags take the place of what the text says. At a terminal, it shows a preview and asks first.
 #[derive(Debug, Args)]

@@ -2,6 +2,7 @@
 
 mod chat;
 mod import;
+mod new_match;
 mod owner;
 mod play;
 
@@ -12,8 +13,7 @@ use dohyo_arena::{Error, Result, league::League};
 use dohyo_document::{Block, Document};
 use serde_json::json;
 
-use super::{Context, Exit};
-use crate::terminal::Display;
+use crate::{context::Context, exit::Exit, terminal::Display};
 
 #[derive(Debug, Args)]
 pub struct LeagueCommand {
@@ -93,7 +93,7 @@ async fn verify(context: &Context, league: &League, repair: bool) -> Result<Exit
             phrases.say("league-mismatches")
         };
         let mut document = Document(vec![Block::Paragraph(verdict)]);
-        document.add(Block::List(found.mismatches.clone()));
+        document.add(Block::List(found.mismatches.iter().map(|it| phrases.translate(it)).collect()));
         Ok(document)
     })?;
     Ok(if found.ok { Exit::Done } else { Exit::Failed })

@@ -7,7 +7,8 @@ use dohyo_document::{Block, Document};
 use dohyo_league::{Observation, Sign, Stage};
 use serde_json::json;
 
-use super::{Context, Exit, one_of};
+use super::one_of;
+use crate::{context::Context, exit::Exit};
 
 #[derive(Debug, Args)]
 pub struct Why {

@@ -8,12 +8,14 @@ use dohyo_arena::{
     run::ConnectedRun,
 };
 use dohyo_game::{Lang, Money};
-use dohyo_league::{Kind, Structure};
+use dohyo_league::Kind;
 use serde_json::json;
 
-use super::{Context, Exit, one_of};
+use super::new_match::NewMatch;
 use crate::{
-    commands::runs::{carry_out, conclude},
+    context::Context,
+    exit::Exit,
+    run_flags::{carry_out, conclude},
     terminal::{Display, output},
 };
 
@@ -54,36 +56,6 @@ impl Init {
         let league = context.arena.init_league(&folder, &request, context.watcher(Display::Quiet)).await?;
         let commit = league.status(context.phrases).await?.commit;
         context.print_line(phrase, json!({"folder": folder.display().to_string(), "commit": commit}))
-    }
-}
-
-#[derive(Debug, Args)]
-pub struct NewMatch {
-    /// Play it yourself
-    #[arg(long)]
-    live: bool,
-
-    /// Your opponent [default: the first player]
-    #[arg(long, value_name = "PLAYER", requires = "live")]
-    against: Option<String>,
-
-    /// [default: chosen from the list, to test transfer]
-    #[arg(long, value_name = "TEXT")]
-    motion: Option<String>,
-
-    /// The motion's structure, or the one to choose a motion from
-    #[arg(long, value_parser = one_of(Structure::NAMED.into()))]
-    structure: Option<Structure>,
-
-    /// Withhold the lessons, as a control that counts for no stage
-    #[arg(long)]
-    without_memory: bool,
-}
-
-impl NewMatch {
-    pub fn request(self) -> PlayRequest {
-        let NewMatch { live, against, motion, structure, without_memory } = self;
-        PlayRequest { live, against, motion, structure, without_memory, ..PlayRequest::default() }
     }
 }
 

@@ -10,8 +10,8 @@ use dohyo_files::rows;
 use dohyo_twenty::Question;
 use serde_json::json;
 
-use super::{AnswererFlags, Context, Exit, upkeep::read_rules};
-use crate::terminal::Display;
+use super::{AnswererFlags, read_rules};
+use crate::{context::Context, exit::Exit, terminal::Display};
 
 #[derive(Debug, Args)]
 pub struct Sweep {

@@ -1,24 +1,27 @@
 //! `dohyo twenty`.
 
+mod admin;
 mod measure;
 mod play;
 mod site;
-mod upkeep;
 mod words;
+
+use std::path::Path;
 
 use clap::{Args, Subcommand};
 use dohyo_arena::{
-    Result,
+    Error, Result,
     run::DEFAULT_CAP,
     twenty::{Failures, Session},
 };
 use dohyo_document::{Block, Document};
+use dohyo_files::text_file;
 use dohyo_game::Money;
+use dohyo_twenty::{HouseRule, HouseRules};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Context, Exit};
-use crate::terminal::Display;
+use crate::{context::Context, exit::Exit, terminal::Display};
 
 #[derive(Debug, Subcommand)]
 pub enum Twenty {
@@ -39,16 +42,16 @@ pub enum Twenty {
     Words(words::Words),
     /// Answers fixed by the operator or by adopted disputes
     #[command(subcommand)]
-    Pins(upkeep::Pins),
+    Pins(admin::Pins),
     /// House rules for the answerer
     #[command(subcommand)]
-    Rules(upkeep::Rules),
+    Rules(admin::Rules),
     /// Names that players used and the bank lacks
     #[command(subcommand)]
-    Aliases(upkeep::Aliases),
+    Aliases(admin::Aliases),
     /// Stored answers
     #[command(subcommand)]
-    Cache(upkeep::Cache),
+    Cache(admin::Cache),
     /// Players' disputes on the site
     #[command(subcommand)]
     Disputes(site::Disputes),
@@ -59,7 +62,7 @@ pub enum Twenty {
     Figures,
     /// For developers: embed the shipped phrasings again
     #[command(hide = true)]
-    Vectors(upkeep::Vectors),
+    Vectors(admin::Vectors),
 }
 
 impl Twenty {
@@ -134,7 +137,12 @@ impl Context {
         if failures.failed == 0 {
             return Ok(Exit::Done);
         }
-        crate::terminal::output::aside(&self.phrases.fill("bank-failures", json!(failures)));
+        let values = json!({"failed": failures.failed, "failure": failures.failure.as_deref().map(|it| self.phrases.translate(it))});
+        crate::terminal::output::aside(&self.phrases.fill("bank-failures", values));
         Ok(Exit::Failed)
     }
+}
+
+fn read_rules(path: &Path) -> Result<Vec<HouseRule>> {
+    HouseRules::parse(&text_file::read(path)?).map_err(|error| Error::Usage(error.in_file(path.display())))
 }

@@ -2,15 +2,17 @@ use clap::Args;
 use dohyo_arena::{
     Audience, Error, Report, Result,
     models::HUMAN,
-    twenty::{FinishedGame, Session},
+    twenty::{FinishedGame, LocalGame, Told},
 };
 use dohyo_document::{Block, Document, without_controls};
-use dohyo_twenty::{LIMIT, MOST_CHARACTERS, Question, QuestionError, Round, Status, Word};
+use dohyo_twenty::{LIMIT, MOST_CHARACTERS, Question, QuestionError, Ruling, Status, Word};
 use serde_json::json;
 
-use super::{AnswererFlags, Context, Exit};
+use super::AnswererFlags;
 use crate::{
-    commands::runs,
+    context::Context,
+    exit::Exit,
+    run_flags::conclude,
     terminal::{Display, input, output},
 };
 
@@ -64,12 +66,13 @@ impl Play {
         let models = (player, self.answerer.model.as_deref());
         let planned =
             arena.plan_guessing(models, word, (context.phrases.0, self.seed, self.answerer.cap), &audience).await?;
+        planned.plan.all_warnings().iter().for_each(|warning| output::notice(&format!("warning: {warning}")));
         let selection = arena.start(planned, &audience).await?;
         let Report::Twenty(report) = arena.report(&selection).await? else {
-            return runs::conclude(context, &selection).await;
+            return conclude(context, &selection).await;
         };
         let Some(game) = report.games.first().map(|it| &it.game).filter(|game| game.status != Status::Playing) else {
-            return runs::conclude(context, &selection).await;
+            return conclude(context, &selection).await;
         };
         let listing = &report.summary.listing;
         let mut data = json!(game);
@@ -86,10 +89,10 @@ impl Play {
             output::aside(&phrases.say("twenty-embedded"));
             session.get_ready().await?;
         }
-        let mut game = TerminalGame { context, session: &session, word, round: Round::default() };
-        game.say(&phrases.fill("twenty-welcome", json!({"limit": LIMIT})));
-        game.play(&audience).await?;
-        let game = FinishedGame::new(game.round, word, phrases.0);
+        let mut terminal = TerminalGame { context, game: LocalGame::new(&session, word) };
+        terminal.say(&phrases.fill("twenty-welcome", json!({"limit": LIMIT})));
+        terminal.play(&audience).await?;
+        let game = FinishedGame::new(terminal.game.round, word, phrases.0);
         let mut data = json!(game);
         data["cost_usd"] = json!(session.spent());
         context.print(&data, || Ok(game.render_ending(phrases)))
@@ -98,9 +101,7 @@ impl Play {
 
 struct TerminalGame<'a> {
     context: &'a Context,
-    session: &'a Session,
-    word: &'a Word,
-    round: Round,
+    game: LocalGame<'a>,
 }
 
 impl TerminalGame<'_> {
@@ -113,15 +114,15 @@ impl TerminalGame<'_> {
     }
 
     async fn play(&mut self, audience: &Audience) -> Result<()> {
-        while self.round.status() == Status::Playing {
-            self.write(&format!("{} ", output::label(&format!("{}/{LIMIT}>", self.round.turns.len() + 1))));
+        while self.game.round.status() == Status::Playing {
+            self.write(&format!("{} ", output::label(&format!("{}/{LIMIT}>", self.game.round.turns.len() + 1))));
             let typed = audience.interrupt.run_until_cancelled(input::line()).await.flatten();
             if !input::is_typed() || typed.is_none() {
                 self.write(&format!("{}\n", without_controls(typed.as_deref().unwrap_or_default())));
             }
             match typed.map(|typed| Question::new(&typed, self.context.phrases.0)) {
-                None => self.round.gave_up = true,
-                Some(Ok(question)) if GIVING_UP.contains(&question.folded.as_str()) => self.round.gave_up = true,
+                None => self.game.round.gave_up = true,
+                Some(Ok(question)) if GIVING_UP.contains(&question.folded.as_str()) => self.game.round.gave_up = true,
                 Some(Ok(question)) => self.put(&question).await?,
                 Some(Err(QuestionError::Empty)) => {}
                 Some(Err(QuestionError::TooLong(length))) => {
@@ -143,17 +144,18 @@ impl TerminalGame<'_> {
 
     async fn put(&mut self, question: &Question) -> Result<()> {
         let phrases = self.context.phrases;
-        if let Some(earlier) = self.round.earlier(question) {
-            self.say_freely(&phrases.fill("twenty-repeated", json!({"answer": phrases.ruling(&earlier.ruling)})));
-            return Ok(());
-        }
-        match self.session.ask(self.word, question).await {
-            Ok(answered) if self.round.record(question, &answered.ruling) => {
-                self.say(&format!("  {}", phrases.ruling(&answered.ruling)))
+        let say =
+            |told: &Told| phrases.ruling(&Ruling { answer: told.answer, not_the_answer: told.not_the_answer.clone() });
+        match self.game.ask(question).await {
+            Ok(told) if told.used_turn => self.say(&format!("  {}", say(&told))),
+            Ok(told) if told.repeated => {
+                self.say_freely(&phrases.fill("twenty-repeated", json!({"answer": say(&told)})))
             }
-            Ok(answered) => self.say_freely(&phrases.ruling(&answered.ruling)),
+            Ok(told) => self.say_freely(&say(&told)),
             // Names and stored answers still work, whatever has become of the model.
-            Err(Error::Failed(reason)) => self.say_freely(&phrases.fill("twenty-failed", json!({"reason": reason}))),
+            Err(Error::Failed(reason)) => {
+                self.say_freely(&phrases.fill("twenty-failed", json!({"reason": phrases.translate(&reason)})))
+            }
             Err(other) => return Err(other),
         }
         Ok(())

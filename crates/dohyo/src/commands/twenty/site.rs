@@ -12,8 +12,12 @@ use dohyo_document::{Block, Document, percent};
 use dohyo_twenty::{Answer, Question};
 use serde_json::json;
 
-use super::{AnswererFlags, Context, Exit};
-use crate::terminal::{Display, output};
+use super::AnswererFlags;
+use crate::{
+    context::Context,
+    exit::Exit,
+    terminal::{Display, output},
+};
 
 #[derive(Debug, Subcommand)]
 pub enum Disputes {
@@ -94,7 +98,7 @@ impl Disputes {
             Disputes::Show { id, answerer } => {
                 let dispute = site.find_dispute(&id).await?;
                 let afresh = answerer.session(context, Display::Quiet).await?.afresh(&dispute).await;
-                let afresh = afresh.inspect_err(|error| output::aside(&format!("warning: {error}"))).ok();
+                let afresh = afresh.inspect_err(|error| output::notice(&format!("warning: {error}"))).ok();
                 let mut data = json!(dispute);
                 data["afresh"] = json!(afresh);
                 return context.print(&data, || Ok(render(context, &dispute, afresh)));

@@ -12,8 +12,11 @@ use dohyo_game::{Lang, Money};
 use dohyo_twenty::{Finding, Heading, Word};
 use serde_json::json;
 
-use super::{Context, Exit};
-use crate::terminal::{Display, output};
+use crate::{
+    context::Context,
+    exit::Exit,
+    terminal::{Display, output},
+};
 
 /// An import of thousands of words need not bury its result. `words check` lists them all.
 const MOST_WARNINGS: usize = 30;
@@ -83,13 +86,13 @@ pub struct Writer {
 }
 
 fn described(finding: &Finding) -> String {
-    format!("{} {}", finding.word, finding.detail)
+    format!("{}: {}", finding.word, finding.detail)
 }
 
 fn print_saved(context: &Context, imported: &Imported) -> Result<Exit> {
-    imported.warnings.iter().take(MOST_WARNINGS).for_each(|it| output::aside(&format!("warning: {}", described(it))));
+    imported.warnings.iter().take(MOST_WARNINGS).for_each(|it| output::notice(&format!("warning: {}", described(it))));
     if imported.warnings.len() > MOST_WARNINGS {
-        output::aside(&format!(
+        output::notice(&format!(
             "warning: {} more; see `dohyo twenty words check`",
             imported.warnings.len() - MOST_WARNINGS
         ));
@@ -166,7 +169,7 @@ impl Words {
                 let lines = if findings.is_empty() {
                     vec![context.phrases.say("bank-nothing")]
                 } else {
-                    findings.iter().map(described).collect()
+                    findings.iter().map(|it| context.phrases.translate(&described(it))).collect()
                 };
                 context.print(&json!({"findings": findings}), || Ok(Document(vec![Block::List(lines)])))
             }
@@ -184,7 +187,7 @@ impl Words {
                         json!({"path": path.display().to_string(), "count": 1, "cost_usd": cost}),
                     ),
                     Some((Err(error), _)) => {
-                        output::aside(&format!("warning: {error}"));
+                        output::notice(&format!("warning: {error}"));
                         print_file(context, &word, Some(cost))
                     }
                     None => print_file(context, &word, Some(cost)),

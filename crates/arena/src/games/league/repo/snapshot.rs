@@ -22,7 +22,9 @@ fn parsed<'a, T: DeserializeOwned>(files: &'a Files, folder: &'a str) -> impl It
     within.map(|(path, stem, bytes)| {
         Ok((
             stem,
-            serde_json::from_slice(bytes).map_err(|error| Error::Failed(format!("{path} cannot be read: {error}")))?,
+            serde_json::from_slice(bytes).map_err(|error| {
+                Error::Failed(format!("{path} cannot be read: {}", dohyo_game::plain_json_error(&error)))
+            })?,
         ))
     })
 }

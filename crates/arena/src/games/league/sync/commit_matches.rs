@@ -13,19 +13,17 @@ use crate::{
     run::Setup,
 };
 
-impl Arena {
-    /// A match's record as the database has it. Its setup holds the record as it was when the run was made.
-    pub(crate) async fn league_record(&self, stored: &StoredMatch) -> Result<MatchRecord> {
-        let (selection, setup) = (self.select(Some(&stored.run)).await?, Setup::of(stored)?);
-        let mut record: MatchRecord = setup.terms()?;
-        for played in self.store.moves(&stored.id).await?.into_iter().skip(record.moves.len()) {
-            let by = selection.plan.occupant(&setup, &played.seat)?.1.name.clone();
-            record.moves.push(Signed { played, by });
-        }
-        (record.cap_usd, record.cost_usd) = (selection.run.cap, selection.run.spent);
-        record.stop_reason = selection.run.stop_reason.or(stored.reason.clone());
-        Ok(record)
+/// A match's record as the database has it. Its setup holds the record as it was when the run was made.
+pub(crate) async fn league_record(arena: &Arena, stored: &StoredMatch) -> Result<MatchRecord> {
+    let (selection, setup) = (arena.select(Some(&stored.run)).await?, Setup::of(stored)?);
+    let mut record: MatchRecord = setup.terms()?;
+    for played in arena.store.moves(&stored.id).await?.into_iter().skip(record.moves.len()) {
+        let by = selection.plan.occupant(&setup, &played.seat)?.1.name.clone();
+        record.moves.push(Signed { played, by });
     }
+    (record.cap_usd, record.cost_usd) = (selection.run.cap, selection.run.spent);
+    record.stop_reason = selection.run.stop_reason.or(stored.reason.clone());
+    Ok(record)
 }
 
 /// Notes when a record reached its end. Returns the line for its commit.
@@ -59,7 +57,7 @@ impl League {
                 continue;
             }
             let (tree, mut changes) = (self.git.tree(&self.git.head().await?).await?, Changes::default());
-            let (mut ours, records) = (self.arena.league_record(stored).await?, snapshot::records(&tree.files)?);
+            let (mut ours, records) = (league_record(&self.arena, stored).await?, snapshot::records(&tree.files)?);
             // The folder may hold another league by now.
             if self.git.resolve(&ours.commit).await.is_none() && !records.iter().any(|it| it.id == ours.id) {
                 continue;
@@ -112,7 +110,7 @@ impl League {
     /// Whether the repository has this match just as the database does, and not moved on or reopened.
     pub(crate) async fn agrees_with(&self, stored: &StoredMatch) -> Result<bool> {
         self.catch_up().await?;
-        let (ours, snapshot) = (self.arena.league_record(stored).await?, self.snapshot().await?);
+        let (ours, snapshot) = (league_record(&self.arena, stored).await?, self.snapshot().await?);
         Ok(snapshot
             .season
             .find(&ours.id)

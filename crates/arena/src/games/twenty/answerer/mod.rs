@@ -14,13 +14,13 @@ use dohyo_game::{Lang, fingerprint};
 use dohyo_store::{Slot, Store};
 use dohyo_twenty::{Answer, Cues, Query, Ruling};
 use parking_lot::Mutex;
+use quick_cache::sync::Cache;
 use serde_json::json;
 
-use super::stored;
+use super::{QUESTIONS_CACHED, stored};
 use crate::{
     Arena, Audience, Result,
     engine::gate::{Budget, Gate, Halt},
-    memo::Memo,
     models::Contestant,
 };
 use backend::Backend;
@@ -77,7 +77,7 @@ pub(crate) struct Answerer {
     backend: Backend,
     store: Store,
     /// By the bank's revision, the word, and the question with its language.
-    lookups: Memo<(i64, String, String, Lang), Arc<Lookup>>,
+    lookups: Cache<(i64, String, String, Lang), Arc<Lookup>>,
     /// The questions that this process is asking, so that the same one waits for them.
     in_flight: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
 }
@@ -85,7 +85,13 @@ pub(crate) struct Answerer {
 impl Answerer {
     pub(crate) async fn connect(arena: &Arena, who: Contestant, audience: &Audience) -> Result<Answerer> {
         let backend = Backend::connect(arena, &who, audience).await?;
-        Ok(Answerer { who, backend, store: arena.store.clone(), lookups: Memo::default(), in_flight: Mutex::default() })
+        Ok(Answerer {
+            who,
+            backend,
+            store: arena.store.clone(),
+            lookups: Cache::new(QUESTIONS_CACHED),
+            in_flight: Mutex::default(),
+        })
     }
 
     pub(crate) fn embedded_models(&self) -> Option<&EmbeddedModels> {
@@ -129,9 +135,10 @@ impl Answerer {
         };
         match case.is_as_banked {
             true => {
-                self.lookups.get((case.bank.revision, word.id().into(), question.shown.clone(), question.lang), || {
-                    work_out().into()
-                })
+                let key = (case.bank.revision, word.id().into(), question.shown.clone(), question.lang);
+                let Ok(lookup) =
+                    self.lookups.get_or_insert_with(&key, || Ok::<_, std::convert::Infallible>(work_out().into()));
+                lookup
             }
             false => work_out().into(),
         }

@@ -13,8 +13,9 @@ use std::{
 use dohyo_game::toml_file::closest;
 use dohyo_store::Store;
 use dohyo_twenty::{Heading, HouseRule, HouseRules, Lexicon, Word, shipped_word_files};
+use quick_cache::sync::Cache;
 
-use crate::{Arena, Error, Result, memo::Memo};
+use crate::{Arena, Error, Result};
 
 /// Whole words kept in memory. A site needs today's and a few from the archive.
 const MOST_KEPT: usize = 512;
@@ -38,7 +39,7 @@ pub struct Bank {
     own: HashSet<String>,
     pub(crate) rules: HouseRules,
     lexicon: OnceLock<Lexicon>,
-    kept: Memo<String, Arc<Word>, MOST_KEPT>,
+    kept: Cache<String, Arc<Word>>,
 }
 
 impl Bank {
@@ -61,7 +62,7 @@ impl Bank {
             own,
             rules,
             lexicon: OnceLock::new(),
-            kept: Memo::default(),
+            kept: Cache::new(MOST_KEPT),
         })
     }
 
@@ -123,14 +124,16 @@ impl Bank {
 
     /// A game outlives its word's place in the bank.
     pub(crate) async fn word_even_if_removed(&self, id: &str) -> Result<Arc<Word>> {
-        if let Some(word) = self.kept.find(id) {
+        if let Some(word) = self.kept.get(id) {
             return Ok(word);
         }
         let word = match SHIPPED.get(id).filter(|_| !self.own.contains(id)) {
             Some(text) => shipped(id, text),
             None => self.store.word(id).await?.ok_or_else(|| Error::Failed(format!("the word {id} is gone")))?,
         };
-        Ok(self.kept.keep(id.to_owned(), word.into()))
+        let word = Arc::new(word);
+        self.kept.insert(id.to_owned(), word.clone());
+        Ok(word)
     }
 
     /// The ids of the given words, or with none given, of all.

@@ -6,16 +6,17 @@ use argon2::{
     Argon2,
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
-use dohyo_game::{Lang, fingerprint};
+use dohyo_game::fingerprint;
 use dohyo_store::{Account, StoredPlayer};
-use dohyo_twenty::Question;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 
-use super::{Code, Site, SiteResult};
+use super::{
+    Code, Site, SiteResult,
+    account_name::{NAME_LENGTHS, checked_name},
+};
 use crate::{Error, Result, ids::random_id};
 
-const NAME_LENGTHS: std::ops::RangeInclusive<usize> = 2..=32;
 const SHORTEST_PASSWORD: usize = 8;
 const SETUP_LINK_TERM: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -45,12 +46,6 @@ pub struct Credentials {
     pub password: String,
     /// For the admin's setup alone.
     pub token: Option<String>,
-}
-
-/// A name as it is shown, and the login that names which merely look alike share.
-fn checked_name(typed: &str) -> Option<(String, String)> {
-    let name = Question::new(typed, Lang::En).ok().filter(|name| NAME_LENGTHS.contains(&name.shown.chars().count()))?;
-    Some((name.shown, format!("name {}", name.folded)))
 }
 
 impl Credentials {

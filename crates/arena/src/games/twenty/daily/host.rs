@@ -6,19 +6,22 @@ use std::{
 };
 
 use dohyo_game::{Lang, fingerprint};
-use dohyo_store::{Appended, NewTurn, Overdrawn, Served, Situation};
-use dohyo_twenty::{Answer, LIMIT, Question, QuestionError, Ruling, Status, Turn};
+use dohyo_store::{Appended, Asked, NewTurn, Overdrawn, Served, Situation};
+use dohyo_twenty::{Answer, LIMIT, Question, QuestionError, Turn};
 use parking_lot::Mutex;
+use quick_cache::sync::Cache;
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::{Code, Site, SiteResult, games::no_such_game, status_named};
+use super::{Code, Refusal, Site, SiteResult, games::no_such_game, status_named};
 use crate::{
     Audience, Error, Progress, Result, Watcher,
     engine::gate::{Gate, Halt, Learned},
-    games::twenty::{Answered, Answerer, Case, Session, Source, stored},
-    memo::Memo,
+    games::twenty::{
+        Answered, Answerer, Case, QUESTIONS_CACHED, Session, Source, stored,
+        turn::{self, Standing, Told, take_turn},
+    },
     models::{Backing, EMBEDDED},
     progress::Log,
     run::DEFAULT_CAP,
@@ -37,23 +40,6 @@ pub struct Readiness {
     pub ready: bool,
     /// Of the file being downloaded, from 0 to 1.
     pub progress: Option<f64>,
-}
-
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
-pub struct Told {
-    /// `yes`, `probably_yes`, `neither`, `probably_no`, `no`, `correct`; or, using no turn, `meta`, `not_question`,
-    /// `about_game`, `chitchat`, `unsure`.
-    #[schema(value_type = String)]
-    pub answer: Answer,
-    pub not_the_answer: Option<String>,
-    pub left: usize,
-    #[schema(value_type = String)]
-    pub status: Status,
-    pub used_turn: bool,
-    pub repeated: bool,
-    /// For metrics. A player who saw it could learn what the sheet fixes and what others have asked.
-    #[serde(skip)]
-    pub source: Option<Source>,
 }
 
 /// Keeps the progress of a download for the pages to show.
@@ -79,7 +65,7 @@ pub struct Host {
     fallback: Option<Answerer>,
     readiness: watch::Sender<Readiness>,
     learned: Mutex<Learned>,
-    questions: Memo<(String, Lang), ParsedQuestion>,
+    questions: Cache<(String, Lang), Arc<Question>>,
 }
 
 impl Site {
@@ -104,7 +90,7 @@ impl Site {
             fallback,
             readiness,
             learned: Mutex::default(),
-            questions: Memo::default(),
+            questions: Cache::new(QUESTIONS_CACHED),
         })
     }
 }
@@ -159,50 +145,20 @@ impl Host {
         // How a question is folded does not depend on its language.
         let unplaced = self.question(text, Lang::En);
         let folded = unplaced.as_ref().map_or("", |it| &it.folded);
-        let situation = async || site.store().situation::<Turn>(&token, id, folded).await?.ok_or_else(no_such_game);
-        let now = situation().await?;
+        let now = site.store().situation::<Turn>(&token, id, folded).await?.ok_or_else(no_such_game)?;
         let question = self.question(text, lang.map_or_else(|| stored(&now.game.lang), Ok)?)?;
-        if let Some(told) = without_asking(&now)? {
-            return Ok(told);
-        }
-        let (bank, game) = (site.arena.bank_since(now.bank_revision).await?, site.begin(now.game).await?);
-        let word = bank.word_even_if_removed(&game.word).await?;
-        let case =
-            Case { is_as_banked: true, ..Case::new(&bank, &word, &question, site.arena.settings.twenty.thresholds) };
-        let answered = match self.answerer.at_hand(&case, now.answers_revision).await? {
-            Some(answered) => answered,
-            // Boxed, or every stored answer would pay for copying this large future.
-            None => Box::pin(self.answer(&case, (&game.id, address))).await?,
-        };
-        case.note_near_miss(site.store(), &answered).await?;
-        let Answered { ruling, source, .. } = answered;
-        let served = Served {
-            asked: case.as_asked(ruling.answer),
-            date: site.today().key(),
-            is_reused: source == Source::Cache,
-            latency_ms: rounded_ms(started.elapsed()),
-        };
-        if !ruling.answer.uses_a_turn() {
-            site.store().count_served(served).await?;
-            return Ok(Told { source: Some(source), ..told(ruling, game.used, &game.status) });
-        }
-        let body = &Turn { text: question.shown.clone(), ruling: ruling.clone() };
-        let wins = ruling.answer == Answer::Correct;
-        match site
-            .store()
-            .append_turn(NewTurn { game: &game.id, body, wins, limit: LIMIT, at: site.now() }, served)
-            .await?
-        {
-            Appended::Used { used, status } => {
-                Ok(Told { used_turn: true, source: Some(source), ..told(ruling, used, &status) })
-            }
-            Appended::Refused => without_asking(&situation().await?)?.ok_or_else(game_over),
-        }
+        let before = standing(&now);
+        let mut turn = SiteTurn { host: self, token: &token, address, question: &question, now, asked: None, started };
+        take_turn(&mut turn, before).await?.ok_or_else(game_over)
     }
 
     fn question(&self, text: &str, lang: Lang) -> ParsedQuestion {
         let read = || Question::new(text, lang).map(Arc::new);
-        if text.len() > LONGEST_REMEMBERED { read() } else { self.questions.get((text.to_owned(), lang), read) }
+        if text.len() > LONGEST_REMEMBERED {
+            read()
+        } else {
+            self.questions.get_or_insert_with(&(text.to_owned(), lang), read)
+        }
     }
 
     async fn answer(&self, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
@@ -258,20 +214,74 @@ impl Host {
     }
 }
 
-/// A repeated question has its answer even after the end, so that a retry of the last one is safe.
-fn without_asking(Situation { game, earlier, .. }: &Situation<Turn>) -> SiteResult<Option<Told>> {
-    match earlier {
-        Some(earlier) => Ok(Some(Told { repeated: true, ..told(earlier.ruling.clone(), game.used, &game.status) })),
-        None if status_named(&game.status) == Status::Playing => Ok(None),
-        None => Err(game_over()),
+fn game_over() -> Refusal {
+    Code::GameOver.because("this game is over")
+}
+
+fn standing(Situation { game, earlier, .. }: &Situation<Turn>) -> Standing {
+    Standing {
+        used: game.used,
+        status: status_named(&game.status),
+        earlier: earlier.as_ref().map(|it| it.ruling.clone()),
     }
 }
 
-fn told(Ruling { answer, not_the_answer }: Ruling, used: usize, status: &str) -> Told {
-    let (left, status) = (LIMIT.saturating_sub(used), status_named(status));
-    Told { answer, not_the_answer, left, status, used_turn: false, repeated: false, source: None }
+/// A turn of a game that is kept in the database.
+struct SiteTurn<'a> {
+    host: &'a Host,
+    token: &'a str,
+    address: &'a str,
+    question: &'a Question,
+    now: Situation<Turn>,
+    /// For the day's figures, once the question has been answered.
+    asked: Option<Asked>,
+    started: Instant,
 }
 
-fn game_over() -> super::Refusal {
-    Code::GameOver.because("this game is over")
+impl turn::Turn for SiteTurn<'_> {
+    type Error = Refusal;
+
+    async fn answer(&mut self) -> SiteResult<Answered> {
+        let (host, site) = (self.host, &self.host.site);
+        let bank = site.arena.bank_since(self.now.bank_revision).await?;
+        self.now.game = site.begin(self.now.game.clone()).await?;
+        let word = bank.word_even_if_removed(&self.now.game.word).await?;
+        let case = Case {
+            is_as_banked: true,
+            ..Case::new(&bank, &word, self.question, site.arena.settings.twenty.thresholds)
+        };
+        let answered = match host.answerer.at_hand(&case, self.now.answers_revision).await? {
+            Some(answered) => answered,
+            // Boxed, or every stored answer would pay for copying this large future.
+            None => Box::pin(host.answer(&case, (&self.now.game.id, self.address))).await?,
+        };
+        case.note_near_miss(site.store(), &answered).await?;
+        self.asked = Some(case.as_asked(answered.ruling.answer));
+        Ok(answered)
+    }
+
+    async fn record(&mut self, Answered { ruling, source, .. }: &Answered) -> SiteResult<(bool, Standing)> {
+        let (site, game) = (&self.host.site, &self.now.game.id);
+        let served = Served {
+            asked: self.asked.take().expect("a question is answered before it is recorded"),
+            date: site.today().key(),
+            is_reused: *source == Source::Cache,
+            latency_ms: rounded_ms(self.started.elapsed()),
+        };
+        if !ruling.answer.uses_a_turn() {
+            site.store().count_served(served).await?;
+            return Ok((false, standing(&self.now)));
+        }
+        let (body, wins) =
+            (&Turn { text: self.question.shown.clone(), ruling: ruling.clone() }, ruling.answer == Answer::Correct);
+        match site.store().append_turn(NewTurn { game, body, wins, limit: LIMIT, at: site.now() }, served).await? {
+            Appended::Used { used, status } => {
+                Ok((true, Standing { used, status: status_named(&status), earlier: None }))
+            }
+            Appended::Refused => {
+                let now = site.store().situation(self.token, game, &self.question.folded).await?;
+                Ok((false, standing(&now.ok_or_else(no_such_game)?)))
+            }
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! The daily game: its calendar, players, games and disputes. The web crate only carries these over HTTP.
 
+mod account_name;
 mod accounts;
 mod budget;
 mod calendar;
@@ -24,11 +25,12 @@ use dohyo_twenty::Status;
 pub use figures::Figures;
 pub use games::GameView;
 pub use history::{DayView, Me, PlayerExport};
-pub use host::{Host, Readiness, Told};
+pub use host::{Host, Readiness};
 use jiff::Timestamp;
 pub use refusal::{Code, Refusal, SiteResult};
 pub use schedule::PlannedDay;
 
+pub use super::Told;
 use crate::{Arena, Result};
 
 /// Everything of the site that needs no answerer.

@@ -1,4 +1,4 @@
-//! Why the site says no. A page translates the code.
+//! API error codes; the browser translates them.
 
 use serde::Serialize;
 

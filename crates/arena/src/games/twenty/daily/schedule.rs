@@ -91,11 +91,13 @@ impl Planner<'_> {
     }
 
     fn word_on(&mut self, day: Day) -> Result<&mut String> {
-        if !self.is_open(day) || day.number > self.today.number + FURTHEST_DAYS_AHEAD {
-            return Err(Error::Usage(format!(
-                "day {} ({}) cannot change: it is past, has been played, or is a century away",
-                day.number, day.date
-            )));
+        let obstacle = match day.number {
+            number if number < self.today.number.max(1) => Some("it is past"),
+            number if number > self.today.number + FURTHEST_DAYS_AHEAD => Some("it is more than a century away"),
+            _ => (!self.is_open(day)).then_some("someone has played it"),
+        };
+        if let Some(obstacle) = obstacle {
+            return Err(Error::Usage(format!("day {} ({}) cannot change: {obstacle}", day.number, day.date)));
         }
         if !self.schedule.contains_key(&day.key()) {
             self.fill_to(day.number)?;

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use dohyo_local::{Embedder, Hub, ModelFiles, Reasoner, VectorTable};
 use dohyo_twenty::embedded::{Inference, Semantics, phrasings};
+use quick_cache::sync::Cache;
 use tokio::sync::OnceCell;
 
-use crate::{Audience, Error, Progress, Result, ids::draw, memo::Memo};
+use crate::{Audience, Error, Progress, Result, ids::draw};
 
 const EMBEDDER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 const REASONER: &str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli";
@@ -58,7 +59,7 @@ pub(crate) struct Models {
     embedder: OnceCell<(Embedder, VectorTable)>,
     reasoner: OnceCell<Reasoner>,
     /// A sheet's sentences are wanted again for every question about its word.
-    remembered: Memo<String, Vec<f32>, MOST_REMEMBERED>,
+    remembered: Cache<String, Vec<f32>>,
 }
 
 impl Models {
@@ -67,7 +68,7 @@ impl Models {
             audience: audience.clone(),
             embedder: OnceCell::new(),
             reasoner: OnceCell::new(),
-            remembered: Memo::default(),
+            remembered: Cache::new(MOST_REMEMBERED),
         }
     }
 
@@ -117,11 +118,14 @@ impl Models {
     }
 
     async fn vectors(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        let known: Vec<Option<Vec<f32>>> = texts.iter().map(|text| self.remembered.find(*text)).collect();
+        let known: Vec<Option<Vec<f32>>> = texts.iter().map(|text| self.remembered.get(*text)).collect();
         let missing = texts.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(text, _)| (*text).to_owned());
         let missing: Vec<String> = missing.collect();
         let fresh = self.embedder().await?.0.embed(missing.clone()).await?;
-        let mut fresh = missing.into_iter().zip(fresh).map(|(text, vector)| self.remembered.keep(text, vector));
+        let mut fresh = missing.into_iter().zip(fresh).map(|(text, vector)| {
+            self.remembered.insert(text, vector.clone());
+            vector
+        });
         Ok(known.into_iter().filter_map(|known| known.or_else(|| fresh.next())).collect())
     }
 }

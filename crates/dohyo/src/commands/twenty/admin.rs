@@ -1,14 +1,18 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use dohyo_arena::{Error, Result, twenty::vector_file};
 use dohyo_document::without_controls;
-use dohyo_files::{rows, text_file};
-use dohyo_twenty::{Answer, HouseRule, HouseRules, Question};
+use dohyo_files::rows;
+use dohyo_twenty::{Answer, Question};
 use serde_json::json;
 
-use super::{Context, Exit};
-use crate::terminal::{Display, output};
+use super::read_rules;
+use crate::{
+    context::Context,
+    exit::Exit,
+    terminal::{Display, output},
+};
 
 #[derive(Debug, Subcommand)]
 pub enum Pins {
@@ -63,10 +67,6 @@ pub enum Rules {
     Show,
     /// Make a file's rules the operator's. Shipped rules stay, unless it has one with the same id
     Import { file: PathBuf },
-}
-
-pub fn read_rules(path: &Path) -> Result<Vec<HouseRule>> {
-    HouseRules::parse(&text_file::read(path)?).map_err(|error| Error::Usage(error.in_file(path.display())))
 }
 
 impl Rules {

@@ -1,0 +1,115 @@
+//! A model's game of twenty questions as the rest of the program knows it.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use dohyo_document::{Block, Document};
+use dohyo_game::{Ask, Move};
+use dohyo_store::StoredMatch;
+use dohyo_twenty::{GUESSER, Word, step};
+use serde_json::{Value, json};
+
+use super::{
+    Answerer, Case, GuessingReport, GuessingSettings,
+    results::{exported_guessing, guessing_games, guessing_report},
+};
+use crate::{
+    Arena, Audience, Phrases, Result, StepDisplay,
+    contract::{Exported, GameKind},
+    engine::{
+        BackstageService, MatchBudget, Rulebook,
+        gate::{Gate, Halt},
+    },
+    report::match_view::MatchView,
+    run::{RunPlan, Selection, Setup},
+};
+
+#[async_trait]
+impl GameKind for GuessingSettings {
+    const NAME: &'static str = "twenty";
+
+    type Report = GuessingReport;
+
+    fn rulebook(&self) -> Result<Rulebook> {
+        let rules = self.rules();
+        Ok(Box::new(move |_| Ok(Box::new(rules.clone()))))
+    }
+
+    fn step_display(&self, ask: &Ask, _phrases: Phrases) -> StepDisplay {
+        if ask.step == step::QUESTION { StepDisplay::Speech(ask.seat.to_string()) } else { StepDisplay::Hidden }
+    }
+
+    fn fill_view(&self, view: &mut MatchView, _: &Setup, moves: &[Move], phrases: Phrases) -> Result<()> {
+        view.title = phrases.say("gallery-twenty");
+        for turn in self.rules().round(moves)?.turns {
+            view.add_turn(GUESSER, false, Some(phrases.ruling(&turn.ruling)), &turn.text);
+        }
+        Ok(())
+    }
+
+    async fn report(&self, arena: &Arena, selection: &Selection) -> Result<GuessingReport> {
+        guessing_report(arena, selection, self).await
+    }
+
+    async fn read_matches(&self, arena: &Arena, selection: &Selection, phrases: Phrases) -> Result<(Value, Document)> {
+        let (games, mut document) = (guessing_games(arena, selection, self).await?, Document::default());
+        for it in &games {
+            document.add(Block::Title(format!("{}: {}", it.model, it.game.word.name)));
+            document.append(it.game.render(phrases));
+        }
+        Ok((json!(games), document))
+    }
+
+    async fn export(
+        &self,
+        arena: &Arena,
+        selection: &Selection,
+        stored: &StoredMatch,
+        phrases: Phrases,
+    ) -> Result<Exported> {
+        exported_guessing(arena, selection, self, stored, phrases).await
+    }
+
+    fn move_display(&self, played: &Move, phrases: Phrases) -> Option<String> {
+        let ruling = serde_json::from_str(&played.text).ok().filter(|_| played.step == step::ANSWER)?;
+        Some(format!("→ {}", phrases.ruling(&ruling)))
+    }
+
+    async fn backstage(
+        &self,
+        arena: &Arena,
+        plan: &RunPlan,
+        audience: &Audience,
+    ) -> Result<Option<Arc<dyn BackstageService>>> {
+        let answerer = Answerer::connect(arena, plan.contestants[self.answerer].clone(), audience).await?;
+        Ok(Some(Arc::new(AnswererSeat { arena: arena.clone(), settings: self.clone(), answerer })))
+    }
+}
+
+struct AnswererSeat {
+    arena: Arena,
+    settings: GuessingSettings,
+    answerer: Answerer,
+}
+
+#[async_trait]
+impl BackstageService for AnswererSeat {
+    fn contestant(&self) -> usize {
+        self.settings.answerer
+    }
+
+    /// A match's terms are its whole word, so a later edit of the bank does not change it.
+    async fn reply(
+        &self,
+        gate: &Gate,
+        budget: &MatchBudget<'_>,
+        setup: &Setup,
+        ask: &Ask,
+        move_number: usize,
+    ) -> std::result::Result<String, Halt> {
+        let (bank, word) = (self.arena.bank().await?, setup.terms::<Word>()?);
+        let question = self.settings.rules().question_in(ask.question.as_deref().unwrap_or_default());
+        let case = Case { move_number, ..Case::new(&bank, &word, &question, self.settings.thresholds) };
+        Ok(serde_json::to_string(&self.answerer.answer(gate, budget, &case).await?.ruling)?)
+    }
+}

@@ -1,0 +1,111 @@
+//! One turn of a person's game. The site and the terminal both play through [`take_turn`].
+
+use dohyo_twenty::{Answer, LIMIT, Question, Round, Ruling, Status, Word};
+use serde::Serialize;
+
+use super::{Answered, Session, Source};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Told {
+    /// `yes`, `probably_yes`, `neither`, `probably_no`, `no`, `correct`; or, using no turn, `meta`, `not_question`,
+    /// `about_game`, `chitchat`, `unsure`.
+    #[schema(value_type = String)]
+    pub answer: Answer,
+    pub not_the_answer: Option<String>,
+    pub left: usize,
+    #[schema(value_type = String)]
+    pub status: Status,
+    pub used_turn: bool,
+    pub repeated: bool,
+    /// For metrics. A player who saw it could learn what the sheet fixes and what others have asked.
+    #[serde(skip)]
+    pub source: Option<Source>,
+}
+
+/// Where a game stands for one question.
+pub(super) struct Standing {
+    pub used: usize,
+    pub status: Status,
+    /// What the same question was answered before, if it has been asked.
+    pub earlier: Option<Ruling>,
+}
+
+impl Standing {
+    fn told(&self, Ruling { answer, not_the_answer }: Ruling) -> Told {
+        let (left, status) = (LIMIT.saturating_sub(self.used), self.status);
+        Told { answer, not_the_answer, left, status, used_turn: false, repeated: false, source: None }
+    }
+
+    fn repeat(&self) -> Option<Told> {
+        self.earlier.clone().map(|ruling| Told { repeated: true, ..self.told(ruling) })
+    }
+}
+
+/// A game with one question before it, wherever the game is kept.
+pub(super) trait Turn {
+    type Error;
+
+    async fn answer(&mut self) -> std::result::Result<Answered, Self::Error>;
+
+    /// Appends an answer that uses a turn, unless another request has ended the game or asked the same meanwhile.
+    /// Gives whether it was appended, and where the game then stands.
+    async fn record(&mut self, answered: &Answered) -> std::result::Result<(bool, Standing), Self::Error>;
+}
+
+/// A repeated question and a fixed reply use no turn. `None` if the game is over.
+pub(super) async fn take_turn<T: Turn>(turn: &mut T, before: Standing) -> std::result::Result<Option<Told>, T::Error> {
+    if before.earlier.is_some() || before.status != Status::Playing {
+        return Ok(before.repeat());
+    }
+    let answered = turn.answer().await?;
+    let (used_turn, after) = turn.record(&answered).await?;
+    if answered.ruling.answer.uses_a_turn() && !used_turn {
+        return Ok(after.repeat());
+    }
+    Ok(Some(Told { used_turn, source: Some(answered.source), ..after.told(answered.ruling) }))
+}
+
+/// A game that is kept in memory, for the length of one command.
+pub struct LocalGame<'a> {
+    session: &'a Session,
+    word: &'a Word,
+    pub round: Round,
+}
+
+struct LocalTurn<'a, 'b> {
+    game: &'a mut LocalGame<'b>,
+    question: &'a Question,
+}
+
+impl LocalTurn<'_, '_> {
+    fn standing(&self) -> Standing {
+        let round = &self.game.round;
+        let earlier = round.earlier(self.question).map(|turn| turn.ruling.clone());
+        Standing { used: round.turns.len(), status: round.status(), earlier }
+    }
+}
+
+impl Turn for LocalTurn<'_, '_> {
+    type Error = Error;
+
+    async fn answer(&mut self) -> Result<Answered> {
+        self.game.session.ask(self.game.word, self.question).await
+    }
+
+    async fn record(&mut self, answered: &Answered) -> Result<(bool, Standing)> {
+        Ok((self.game.round.record(self.question, &answered.ruling), self.standing()))
+    }
+}
+
+impl<'a> LocalGame<'a> {
+    pub fn new(session: &'a Session, word: &'a Word) -> LocalGame<'a> {
+        LocalGame { session, word, round: Round::default() }
+    }
+
+    pub async fn ask(&mut self, question: &Question) -> Result<Told> {
+        let mut turn = LocalTurn { game: self, question };
+        let before = turn.standing();
+        take_turn(&mut turn, before).await?.ok_or_else(|| Error::Usage("this game is over".into()))
+    }
+}

@@ -1,0 +1,50 @@
+//! A match for its audience. It is made from the moves alone, so a reader can guess before looking backstage.
+
+use dohyo_document::said_html;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ShownTurn {
+    number: usize,
+    speaker: String,
+    side: usize,
+    label: Option<String>,
+    html: String,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ShownVerdict {
+    seat: String,
+    summary: String,
+    html: String,
+    decisive_turn: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+pub struct MatchView {
+    pub(crate) id: String,
+    pub(crate) run: String,
+    pub(crate) game: &'static str,
+    pub(crate) title: String,
+    pub state: &'static str,
+    pub(crate) has_seat: bool,
+    turns: Vec<ShownTurn>,
+    pub(crate) verdicts: Vec<ShownVerdict>,
+}
+
+impl MatchView {
+    pub(crate) fn add_turn(&mut self, speaker: &str, is_second: bool, label: Option<String>, text: &str) {
+        self.turns.push(ShownTurn {
+            number: self.turns.len(),
+            speaker: speaker.into(),
+            side: is_second.into(),
+            label,
+            html: said_html(text),
+        });
+    }
+
+    pub(crate) fn add_verdict(&mut self, seat: &str, summary: String, reason: &str, decisive_turn: Option<u32>) {
+        self.verdicts.push(ShownVerdict { seat: seat.into(), summary, html: said_html(reason), decisive_turn });
+    }
+}
