@@ -48,7 +48,7 @@ export function follow(path, name, show, report) {
   source.addEventListener("error", () => {
     report(new ApiError("reconnecting"));
     if (source.readyState !== EventSource.CLOSED) return;
-    // The browser gives up on a refusal without saying why; a plain request tells.
+    // EventSource gives up on an error response without saying why; a plain request gets the reason.
     setTimeout(async () => {
       await get(path).then(show, report);
       follow(path, name, show, report);

@@ -41,7 +41,7 @@ export function countInput(id, value, min = 1) {
 }
 
 /**
- * A line of prose, where the Enter that confirms a conversion must not start a run.
+ * A line of prose, where the Enter that confirms an IME conversion must not start a run.
  * @param {string} id
  * @param {boolean} [required]
  * @returns {HTMLInputElement}

@@ -48,7 +48,7 @@ export function liveList(parent, build) {
 }
 
 /**
- * A place for the failures of background updates, and the function that follow() and poll() tell them to.
+ * A place for the failures of background updates, and the callback through which follow() and poll() report them.
  * @returns {[HTMLElement, (error: unknown) => void]}
  */
 export function troubleLine() {

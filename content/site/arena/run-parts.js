@@ -112,7 +112,7 @@ export function runControls(run, refresh, publishing = false) {
     await post(`/runs/${encodeURIComponent(run.run)}/${action}`, body);
     await refresh();
     announce(t(`run.${news}`));
-    // The pressed button has been redrawn, which drops the keyboard's place.
+    // The pressed button has been redrawn, which drops the keyboard focus.
     const card = `[data-run="${CSS.escape(run.run)}"]`;
     const next = document.querySelector(`${card} .${action}`) ?? document.querySelector(`${card} .button`);
     if (next instanceof HTMLElement) setTimeout(() => next.focus({ preventScroll: true }));

@@ -81,7 +81,7 @@ export async function seatPage(id) {
       fill(status, t(`seat.${seat.state}`));
       fill(exit, wayOut(seat));
     }
-    // A form that is being typed in is never rebuilt, which would break a composition.
+    // A form that is being typed in is never rebuilt, which would break an IME composition.
     const move = JSON.stringify([seat.number, seat.schema]);
     if (mine && move !== asked) {
       const form = replyForm(seat, (text) => send(seat.number, text));

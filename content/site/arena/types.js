@@ -22,7 +22,7 @@
  * @property {string | null} cap_usd
  * @property {string | null} stop_reason
  * @property {string[]} warnings
- * @property {Record<string, string>} japanese The stop reason and the warnings in Japanese, by their English.
+ * @property {Record<string, string>} japanese The stop reason and the warnings in Japanese, keyed by their English.
  *
  * @typedef {"not_started" | "playing" | "waiting" | "stopped" | "complete"} MatchState
  * @typedef {{id: string, number: number, state: MatchState}} MatchEntry

@@ -33,7 +33,7 @@ function swapCard([first, second], show) {
 }
 
 /**
- * Undecoded, since the server tells the encoding and the format.
+ * Undecoded, since the server detects the encoding and the format.
  * @param {File} file
  * @returns {Promise<{name: string, bytes: number[]}>}
  */
@@ -61,7 +61,7 @@ function importCard(show) {
     fill(status);
     const chosen = file.files?.[0];
     if (chosen && chosen.size > LARGEST_FILE_KIB * 1024) return fill(problem, t("schedule.too_large", { size: LARGEST_FILE_KIB }));
-    // A mended file must be chosen anew, or the browser refuses to read it.
+    // A corrected file must be chosen again, or the browser refuses to read it.
     const body = chosen ? { file: await asSaved(chosen).finally(dropFile) } : { text: text.value };
     show(await desk("schedule/import", body));
     fill(status, t("schedule.imported"));

@@ -1,4 +1,4 @@
-// The sheet of a game in progress.
+// The panel of a game in progress.
 import { api, ApiError } from "../shared/api.js";
 import { createComposer } from "./composer.js";
 import { confirmAction } from "../shared/dialog.js";

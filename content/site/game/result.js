@@ -1,4 +1,4 @@
-// The sheet of a finished game.
+// The panel of a finished game.
 import { api } from "../shared/api.js";
 import { countdown } from "./countdown.js";
 import { disputeSection } from "./dispute.js";

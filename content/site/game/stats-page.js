@@ -5,7 +5,7 @@ import { average, figures, histogram, rate } from "./figures.js";
 import { daySquare, starLegend } from "./hoshitori.js";
 import { t } from "../shared/i18n.js";
 
-/** The length of a tournament. */
+/** The length of a sumo tournament, in days. */
 const BASHO_DAYS = 15;
 
 /**

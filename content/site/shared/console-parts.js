@@ -42,7 +42,7 @@ export function act(problem, action) {
 }
 
 /**
- * A place for news of an action, hidden while empty.
+ * A place for an action's status message, hidden while empty.
  * @returns {HTMLElement}
  */
 export function statusLine() {

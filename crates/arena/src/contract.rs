@@ -17,13 +17,13 @@ use crate::{
     study::{Cell, Mark, StudyFile},
 };
 
-/// Of `sidecar.json` and `verdicts.json`.
+/// The format version of `sidecar.json` and `verdicts.json`.
 pub(crate) const EXPORT_FORMAT: u32 = 1;
 
 /// Implemented by the settings that all the matches of a run share.
 #[async_trait]
 pub(crate) trait GameKind: Sync {
-    /// As runs store it.
+    /// The game's name, as runs store it.
     const NAME: &'static str;
 
     /// Whether a person in a seat must not learn who the other seats are until the run is over.
@@ -42,7 +42,7 @@ pub(crate) trait GameKind: Sync {
     /// How the terminal shows that a seat is being asked.
     fn step_display(&self, ask: &Ask, phrases: Phrases) -> StepDisplay;
 
-    /// What the terminal shows for a move that is no speech.
+    /// What the terminal shows for a move that is not a speech.
     fn move_display(&self, _played: &Move, _phrases: Phrases) -> Option<String> {
         None
     }
@@ -63,7 +63,7 @@ pub(crate) trait GameKind: Sync {
         phrases: Phrases,
     ) -> Result<Exported>;
 
-    /// The service that fills one of the plan's places and knows the game's secret, if the game has one.
+    /// The service that acts as one of the plan's contestants and knows the game's secret, if the game has one.
     async fn backstage(
         &self,
         _arena: &Arena,
@@ -98,7 +98,7 @@ pub(crate) trait GameReport {
 
 /// What one match's folder holds.
 pub(crate) struct Exported {
-    /// Of the folder.
+    /// The folder's name.
     pub name: String,
     pub transcript: Vec<Utterance>,
     pub sidecar: Value,
@@ -112,7 +112,7 @@ pub(crate) trait OutsideRecord: Send + Sync {
     /// Writes what the run has played, complete or not.
     async fn keep(&self, run: &str) -> Result<()>;
 
-    /// Goes on from where the record stands. `None` if it has nothing to go on with.
+    /// Resumes from the record. `None` if it has nothing to resume.
     async fn reopen(&self, cap: Option<Money>, audience: &Audience) -> Result<Option<ConnectedRun>>;
 
     /// Whether it has this match just as the database does.
@@ -132,7 +132,7 @@ pub(crate) struct StudyRules {
 /// A motion, a word or the like. Each pairing plays each of them.
 #[derive(Default)]
 pub(crate) struct StudyItem {
-    /// An extension knows by this that it has been played.
+    /// Identifies the item, so that extending a study does not play it again.
     pub name: String,
     pub terms: Value,
 }
@@ -145,7 +145,7 @@ pub(crate) trait StudyKind: Sync {
     /// How many contestants come before the players.
     fn officials(&self, file: &StudyFile) -> usize;
 
-    /// The game's settings, and those officials. Paths are relative to `folder`.
+    /// Prepares the game's settings and its officials. Paths are relative to `folder`.
     async fn prepare(
         &self,
         arena: &Arena,

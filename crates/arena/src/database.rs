@@ -24,7 +24,7 @@ pub(crate) async fn open(home: &Path, url: Option<&str>) -> Result<Store> {
 }
 
 impl Arena {
-    /// Returns the number of rows. An earlier file of that name stands until the new one is whole.
+    /// Returns the number of rows. An existing file of that name is replaced only once the new one is complete.
     pub async fn back_up(&self, to: &Path) -> Result<u64> {
         let problem = |cause: &dyn std::fmt::Display| Error::Failed(format!("cannot write {}: {cause}", to.display()));
         let is_backup = |file| std::io::Read::bytes(BufReader::new(file)).take(15).flatten().eq(*b"{\"dohyo_backup\"");
@@ -36,7 +36,7 @@ impl Arena {
         }
         let draft = to.with_extension(random_id("part", 6));
         let mut options = OpenOptions::new();
-        // It holds password hashes and the words of days to come.
+        // A backup holds password hashes and the secret words of future days.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let file = options.write(true).create_new(true).open(&draft).map_err(|error| problem(&error))?;

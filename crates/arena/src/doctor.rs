@@ -17,7 +17,7 @@ use crate::{
     models::{Backing, Contestant, ModelResolver, connect_chat, key_for},
 };
 
-/// For each model. A short speech and a verdict cost a small share of this even from the dearest.
+/// The cap for each model. A short speech and a verdict cost a small share of this even on the most expensive.
 const CAP: Money = Money::from_whole_dollars(2);
 
 const SPEECH_TOKENS: u32 = 60;
@@ -27,7 +27,7 @@ const PARTNERS_SPEECH: &str = "Hello. I would say that a good question matters m
 #[serde(rename_all = "lowercase")]
 pub enum Health {
     Ok,
-    /// Worth knowing, and in the way of nothing that was asked for.
+    /// Worth knowing, but blocks nothing that was asked for.
     Note,
     Failed,
 }

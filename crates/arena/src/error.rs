@@ -11,7 +11,7 @@ pub enum Error {
     Usage(String),
     #[error("{0}")]
     Failed(String),
-    /// The database is away, and may be back soon.
+    /// The database is unreachable, and may be back soon.
     #[error("{0}")]
     Unavailable(String),
 }

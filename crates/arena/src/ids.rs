@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 /// Without the letters and digits that are mistaken for each other.
 const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
 
-/// Owes nothing to the seed, so it says nothing about who sat where.
+/// Independent of the seed, so it reveals nothing about the seating.
 pub(crate) fn random_id(prefix: &str, length: usize) -> String {
     let mut random = rand::rng();
     let letters: String =

@@ -3,7 +3,7 @@
 //!
 //! A run is first planned, which checks and prices it and spends nothing. It is then started, and is read afterwards as
 //! a [`Report`] or an export. Each game has a module in [`games`], and [`run`], [`study`] and [`service`] hold the
-//! operations that work for any game. Every call to a model goes through one private gate, which keeps the cap.
+//! operations that work for any game. Every call to a model goes through one private gate, which enforces the cap.
 //!
 //! This plans ten debates, and asks what they could cost:
 //!

@@ -23,7 +23,7 @@ const OWN: [&str; 5] =
 /// What libraries and the system say, and messages that the code puts together.
 const OTHERS: &str = catalogue!("system");
 
-/// Where a message is made of several, with what joins them in Japanese. The loosest comes first.
+/// The separators between a compound message's parts, each with its Japanese. The lowest precedence comes first.
 const JOINTS: [(&str, &str); 5] = [("\n", "\n"), (" / ", " / "), ("; ", "。"), (": ", "："), (", ", "、")];
 
 /// A provider's or a user's text can be of any length, and is not worth searching beyond this many parts.

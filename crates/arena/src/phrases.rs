@@ -1,4 +1,4 @@
-//! Text for people, in their language. What a language lacks is said in English.
+//! Localised text. A phrase that a language lacks falls back to English.
 
 use std::sync::LazyLock;
 

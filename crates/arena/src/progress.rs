@@ -1,4 +1,4 @@
-//! How an operation keeps in touch with whoever started it.
+//! How an operation reports progress to its caller.
 
 use std::sync::Arc;
 
@@ -60,11 +60,11 @@ impl StepDisplay {
     }
 }
 
-/// Words a game's steps for a watcher, which therefore need not know the game.
+/// Describes a game's steps for a watcher, which therefore need not know the game.
 pub trait Narrator: Send + Sync {
     fn step_display(&self, ask: &Ask, phrases: Phrases) -> StepDisplay;
 
-    /// What to show for a move that is no speech.
+    /// What to show for a move that is not a speech.
     fn move_display(&self, played: &Move, phrases: Phrases) -> Option<String>;
 }
 
@@ -89,7 +89,7 @@ pub struct Audience {
     pub interrupt: CancellationToken,
 }
 
-/// For a server, whose only audience is its log.
+/// A server's watcher, which only writes to the log.
 pub(crate) struct Log;
 
 impl Watcher for Log {

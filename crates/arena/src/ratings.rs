@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::{Error, Phrases, Result};
 
-/// The fit takes time by the cube of this.
+/// The fit's time grows with the cube of this.
 const MOST_PLAYERS: usize = 1000;
 
 #[derive(Clone, Debug, Serialize)]

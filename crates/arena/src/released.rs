@@ -1,4 +1,4 @@
-//! Methods under the names that they were released with. Each calls the one that has taken its place.
+//! Old method names, kept for compatibility. Each calls its replacement.
 
 use std::path::Path;
 

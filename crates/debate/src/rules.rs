@@ -9,7 +9,7 @@ use crate::{Ballot, DebateSettings, Side, Speech, Terms, Vote, judge_seat, step}
 
 const VERDICT_TOKENS: u32 = 700;
 
-/// A line of the judge's transcript, or a word from the chair, less any speech.
+/// The tokens of a line of the judge's transcript, or of a message from the chair, excluding any speech.
 const LINE_TOKENS: u64 = 160;
 
 #[derive(Debug)]

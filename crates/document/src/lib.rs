@@ -63,7 +63,7 @@ impl Document {
         self.0.extend((rows.len() > 1).then_some(Block::Table(rows)));
     }
 
-    /// Rates of nothing are left out, and so is a chart with none left.
+    /// Rates with no observations are left out, and so is a chart with none left.
     pub fn chart_rates(
         &mut self,
         caption: String,
@@ -127,7 +127,7 @@ pub fn show_rate(rate: &Rate) -> String {
     }
 }
 
-/// Drops what would command a terminal or reorder the text around it.
+/// Drops terminal control characters, and those that would reorder the text around them.
 pub fn without_controls(text: &str) -> String {
     let is_override = |letter: char| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars()

@@ -1,4 +1,4 @@
-//! The commands, the flags that all of them take, and the way to each. Each command's own flags are beside its code.
+//! The commands, the global flags, and dispatch. Each command's own flags are beside its code.
 
 use std::path::PathBuf;
 

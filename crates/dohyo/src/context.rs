@@ -14,7 +14,7 @@ use crate::{
     terminal::{Display, Person, Screen, output},
 };
 
-/// Where `serve` listens unless it is told.
+/// Where `serve` listens by default.
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
 
 pub struct Context {

@@ -28,7 +28,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Every utterance passes the two-key check here, whether it is bound for a seat or an export.
+    /// Every utterance passes the `hand_over` check here, whether it is bound for a seat or an export.
     pub fn of(settings: &DuelSettings, moves: &[Move]) -> Result<Record, RuleError> {
         let transcript = moves
             .iter()

@@ -98,7 +98,7 @@ impl Duel {
         })
     }
 
-    /// The talk, the request for a verdict, and whatever this seat alone has said since.
+    /// The conversation, the request for a verdict, and whatever this seat alone has said since.
     fn view_after_verdict(&self, record: &Record, moves: &[Move], player: Player) -> Result<View, RuleError> {
         let Ask { mut view, is_repeat, seat, .. } = self.ask_verdict(record, moves, Some(player))?;
         for said in private_moves(moves, &seat).skip(usize::from(is_repeat)) {

@@ -36,7 +36,7 @@ pub struct Decoding {
     pub lang: Option<Lang>,
     /// Takes the place of the guess, for every file that is not UTF-8 text.
     pub encoding: Option<NamedEncoding>,
-    /// Is told the name of a file and the encoding that was guessed for it, unless that is UTF-8.
+    /// Called with the name of a file and the encoding that was guessed for it, unless that is UTF-8.
     pub on_guess: Option<fn(&str, &str)>,
 }
 

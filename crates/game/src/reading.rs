@@ -20,7 +20,7 @@ pub enum Reading<T> {
 }
 
 impl<T> Reading<T> {
-    /// From a seat's replies to one request so far. `read` words its refusal for the seat.
+    /// From a seat's replies to one request so far. The error from `read` is worded for the seat.
     pub fn of(replies: &[impl AsRef<str>], read: impl FnOnce(&str) -> Result<T, String>) -> Reading<T> {
         let read = |reply: &str| read(reply).map_err(|problem| crate::repair::explained(reply, problem));
         match replies.last().map(|last| read(last.as_ref())) {

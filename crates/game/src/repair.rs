@@ -150,7 +150,7 @@ pub fn repaired(text: &str) -> Cow<'_, str> {
     if copied == 0 { text.into() } else { (mended + &text[copied..]).into() }
 }
 
-/// What is wrong with a reply's JSON and where, if it has an object that no repair can mend.
+/// What is wrong with a reply's JSON and where, if it has an object that cannot be repaired.
 pub fn syntax_problem(text: &str) -> Option<String> {
     let (at, advice) = objects(text)
         .filter_map(|(place, object)| object.err().map(|broken| (place.start + broken.at, broken.advice)))
@@ -165,7 +165,7 @@ pub fn syntax_problem(text: &str) -> Option<String> {
     Some(format!("the JSON is malformed at line {line}, column {column}, near `{}`: {advice}", String::from_iter(near)))
 }
 
-/// `problem` is why a reply was refused. If that was for want of an object, this says what is wrong with the one it has.
+/// `problem` is why a reply was refused. If no object was found, this says what is wrong with the malformed one.
 pub fn explained(reply: &str, problem: String) -> String {
     syntax_problem(reply).filter(|_| problem.starts_with(crate::reply::NO_OBJECT)).unwrap_or(problem)
 }

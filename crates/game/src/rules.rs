@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use crate::View;
 
-/// The step in which a seat speaks to the table, in every game that has one.
+/// The step in which a seat speaks to the other seats, in every game that has one.
 pub const SPEECH: &str = "speech";
 
-/// A place at the table, by the name that the other seats know it by.
+/// A place in a match, by the name that the other seats know it by.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Seat(String);
@@ -131,7 +131,7 @@ pub trait Rules: Send + Sync {
     /// One try of each remaining call, the next one first.
     fn forecast(&self, moves: &[Move]) -> Result<Vec<Forecast>, RuleError>;
 
-    /// Why `reply` could not be read as the next move. A person is told so, and loses no try by it.
+    /// Why `reply` could not be read as the next move. A person is shown this, and does not lose a try.
     fn problem_with(&self, moves: &[Move], reply: &str) -> Option<String> {
         let Next::Ask(ask) = self.next(moves).ok()? else { return None };
         let Next::Ask(next) = self.next(&[moves, &[ask.answered(reply)]].concat()).ok()? else { return None };

@@ -101,7 +101,7 @@ fn with_advice(message: &str, line: &str) -> String {
     message
 }
 
-/// The name that `given` is most likely a slip for.
+/// The name that `given` is most likely a typo of.
 pub fn closest<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given = given.to_lowercase();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&given, &name.to_lowercase());

@@ -76,14 +76,14 @@ impl View {
     }
 }
 
-/// All that ever crosses the table.
+/// All that is ever passed from one seat to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Utterance {
     pub speaker: String,
     pub text: String,
 }
 
-/// Passes an utterance across the table, or refuses it unless it has exactly the keys `speaker` and `text`.
+/// Passes an utterance to another seat, or refuses it unless it has exactly the keys `speaker` and `text`.
 /// The check is on the serialised form, so it also catches a field that someone adds to the type.
 pub fn hand_over(item: &impl Serialize) -> Result<Utterance, RuleError> {
     let Ok(Value::Object(mut fields)) = serde_json::to_value(item) else {

@@ -109,7 +109,7 @@ pub(crate) struct Prompts {
     #[serde(default, rename = "format")]
     _format: FormatOne,
     pub templates: BTreeMap<String, String>,
-    /// What an official is told after each kind of breach. The words are fixed, so they carry nothing of a match.
+    /// The notice for an official after each kind of breach. The words are fixed, so they carry nothing of a match.
     pub lessons: BTreeMap<String, String>,
 }
 

@@ -39,9 +39,9 @@ impl Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Sign {
-    /// Avoided or mended the error before anyone else pointed it out.
+    /// Avoided or corrected the error before anyone else pointed it out.
     Independent,
-    /// Mended it after someone pointed it out.
+    /// Corrected it after someone pointed it out.
     Corrected,
     Error,
     Explained,

@@ -112,7 +112,7 @@ impl Reader<'_> {
             .filter(|_| folded.chars().count() <= LONGEST_NAME)
     }
 
-    /// Gives the players' seats that nobody has by name to the first strangers who speak more than once.
+    /// Assigns the players' seats that no name matched to the first unknown speakers who speak more than once.
     fn seat_strangers(&mut self, text: &str) {
         let marked: Vec<Heading> = text.lines().filter_map(heading).filter(|it| it.is_marked).collect();
         let keys: Vec<String> = marked.iter().map(|it| key(it.name)).collect();

@@ -39,7 +39,7 @@ impl LeagueMatch {
         Scene { terms: &self.terms, templates: &self.templates, state }
     }
 
-    /// What a seat is told before anything else.
+    /// What a seat is shown before anything else.
     pub fn briefing(&self, seat: &str) -> Result<String, RuleError> {
         self.scene(&Proceedings::default()).briefing(seat)
     }

@@ -1,4 +1,4 @@
-//! All that a match is given, fixed when it begins. Its record keeps this, so any machine can go on with it.
+//! All that a match is given, fixed when it begins. Its record keeps this, so any machine can resume it.
 
 use std::collections::BTreeMap;
 
@@ -84,7 +84,7 @@ pub struct Terms {
     pub skills: Vec<Sheet>,
     pub history: History,
     pub templates: BTreeMap<String, String>,
-    /// Speeches that were made before the league moved in.
+    /// Imported speeches, which were made outside Dohyo.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imported: Vec<Turn>,
 }

@@ -185,7 +185,7 @@ impl Engine {
                 Some(guide) => guide.restrict(&mut logits, written >= job.max_tokens)?,
                 None => {
                     discourage_repeats(&mut logits, &tokens, &self.end_tokens);
-                    // Silence is not a move.
+                    // A blank reply is not a move.
                     for &end in self.end_tokens.iter().filter(|_| written < 2) {
                         logits.get_mut(end as usize).into_iter().for_each(|logit| *logit = f32::NEG_INFINITY);
                     }

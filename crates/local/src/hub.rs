@@ -15,7 +15,7 @@ use crate::{LocalError, Result};
 
 const DOWNLOAD_TRIES: u32 = 4;
 
-/// Told a file's name, the bytes had so far and its size.
+/// Called with a file's name, the bytes received so far and its size.
 pub type DownloadProgress<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 #[derive(Clone)]
@@ -160,7 +160,7 @@ impl Hub {
         }))
     }
 
-    /// Goes on from what an earlier try left, and gives the blob its name only once it is whole.
+    /// Resumes a partial download, and gives the blob its name only once it is complete.
     async fn download(
         &self,
         url: &str,

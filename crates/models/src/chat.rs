@@ -35,7 +35,7 @@ pub trait ChatModel: Send + Sync {
     }
 }
 
-/// What a caller and a client tell each other about a call, besides its request and reply.
+/// What a caller and a client exchange about a call, besides its request and reply.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CallNotes {
@@ -43,11 +43,11 @@ pub struct CallNotes {
     pub adaptations: Adaptations,
     /// From the caller: the share of the output limit that is room for reasoning.
     pub reasoning_tokens: u32,
-    /// From the caller: the most that any call of the match can use, for a server that must be told.
+    /// From the caller: the most that any call of the match can use, for a server that needs it in advance.
     pub context_tokens: u64,
-    /// The context that the server was told.
+    /// The context size that the server was asked for.
     pub context_asked: Option<u64>,
-    /// What the server said before it accepted the request.
+    /// The server's refusals before it accepted the request.
     pub refusals: Vec<String>,
     /// The reply as it came, if markers were taken out of it.
     pub raw_text: Option<String>,

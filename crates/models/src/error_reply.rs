@@ -82,7 +82,7 @@ const TELLING_PHRASES: [(FaultKind, &str, &[&str]); 8] = [
     ),
 ];
 
-/// With one of these, an error of any status is about the request, and sending it again would not mend it.
+/// With one of these, an error of any status is about the request, and sending it again would not fix it.
 const OBJECTIONS: [&str; 11] = [
     "not support",
     "unsupported",
@@ -101,7 +101,7 @@ const REGION: [&str; 3] = ["your region", "country, region", "location is not su
 
 #[derive(Default)]
 struct ErrorReply {
-    /// What is said for people, outermost first.
+    /// The human-readable messages, outermost first.
     sentences: Vec<String>,
     /// Codes and types, which help to tell its kind.
     labels: Vec<String>,

@@ -29,7 +29,7 @@ pub enum FaultKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Billing {
-    /// The provider turned the call away, or never got it.
+    /// The provider rejected the call, or never got it.
     Nothing,
     /// It may have run to the end, so it is charged at its reservation.
     Unknown,

@@ -200,7 +200,7 @@ impl HostedChat {
     }
 }
 
-/// Finish reasons that make a reply no reply, as all the APIs spell them.
+/// Finish reasons that make a reply unusable, as all the APIs spell them.
 fn stop_fault(receipt: &Receipt) -> Option<(FaultKind, String)> {
     let reason = receipt.finish_reason.as_deref()?;
     Some(match reason.split(':').next()?.to_lowercase().as_str() {

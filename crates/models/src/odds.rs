@@ -1,4 +1,4 @@
-//! What a model nearly wrote, from its log-probabilities.
+//! The probabilities of a model's alternative tokens, from its log-probabilities.
 
 use serde_json::Value;
 

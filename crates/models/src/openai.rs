@@ -10,7 +10,7 @@ use crate::{
     http::{self, Link, cost_of, count_of, header, text_of},
 };
 
-/// xAI reports a cost in these.
+/// xAI reports a cost in ticks.
 const TICKS_PER_NANO_DOLLAR: u64 = 10;
 
 pub(crate) fn body(outgoing: Outgoing<'_>) -> Value {
@@ -147,7 +147,7 @@ fn take(chunk: &Value, part: &str, incoming: &mut Incoming<'_>, refusal: &mut St
     }
 }
 
-/// LiteLLM rewrites the body's model to the alias, and tells the truth in headers.
+/// LiteLLM rewrites the body's model to the alias, and gives the real model in headers.
 fn take_gateway_headers(headers: &HeaderMap, receipt: &mut Receipt) {
     let text = |name: &str| header(headers, name).map(str::to_owned);
     receipt.served_model = text("x-litellm-model-name").or(receipt.served_model.take());

@@ -12,7 +12,7 @@ use crate::{
     now_ms, to_json,
 };
 
-/// A place in the cache.
+/// The key of a cached answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slot {
     pub key: String,
@@ -59,7 +59,7 @@ impl Store {
         Ok((Some(pinned).filter(|it| !it.is_empty()), serde_json::from_str(&body)?))
     }
 
-    /// Says that this process is asking the model, unless another is or has. With `renew`, it already was.
+    /// Claims the question for this process, unless another has claimed or answered it. `renew` extends a claim.
     pub async fn claim_answer(&self, slot: &Slot, term: Duration, renew: bool) -> Result<bool> {
         let slot = slot.clone();
         commit!(self, |db| {
@@ -82,7 +82,7 @@ impl Store {
             .map(drop)?))
     }
 
-    /// Returns the answer that stands, which is the first that was stored.
+    /// Returns the stored answer. If there were several, the first one wins.
     pub async fn keep_answer<B: Serialize + DeserializeOwned>(&self, slot: &Slot, body: &B) -> Result<B> {
         let (slot, body) = (slot.clone(), to_json(body)?);
         let standing: String = commit!(self, |db| {

@@ -10,7 +10,7 @@ use crate::{Result, Store, json_column, to_json};
 pub struct StoredPin {
     pub word: String,
     pub question: String,
-    /// `None` takes the pin out.
+    /// `None` removes the pin.
     pub answer: Option<String>,
 }
 

@@ -31,7 +31,7 @@ impl<Request: Send + 'static, Reply: Send + 'static> Batch<Request, Reply> {
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while queue.recv_many(&mut waiting, largest).await > 0 {
-                // The callers that the last trip woke are about to ask again. Letting them in makes fewer trips.
+                // The callers that the last batch woke are about to ask again. Including them saves round trips.
                 tokio::task::yield_now().await;
                 let room = largest - waiting.len();
                 waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));

@@ -9,12 +9,12 @@ use crate::{Result, Store, StoreError, StoredMatch, runs::match_of, to_json, wri
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchState {
-    /// In line, whether new or partly played.
+    /// Queued, whether new or partly played.
     Ready,
     Playing,
     /// Parked for a person's reply, with no lease and no deadline.
     Waiting,
-    /// Out of line until the run is resumed.
+    /// Out of the queue until the run is resumed.
     Failed,
     Complete,
 }
@@ -73,7 +73,7 @@ const IS_HELD_BACK: &str = "EXISTS (SELECT 1 FROM matches earlier WHERE earlier.
      AND earlier.state IN ('ready', 'playing', 'failed') AND earlier.failures > 0
      AND (earlier.state <> 'failed' OR earlier.failures > 1))";
 
-/// Raises the money held in a run, unless that would pass its cap. Whatever is free is always allowed.
+/// Raises the money held in a run, unless that would exceed its cap. An amount of zero is always allowed.
 async fn hold(db: &mut AnyConnection, run: &str, amount: i64) -> Result<bool> {
     let query = sqlx::query("UPDATE runs SET held = held + $2 WHERE id = $1 AND spent + held + $2 <= cap");
     Ok(amount == 0 || query.bind(run).bind(amount).execute(db).await?.rows_affected() == 1)
@@ -105,7 +105,7 @@ async fn release(db: &mut AnyConnection, lease: &Lease, state: MatchState, reaso
 }
 
 impl Store {
-    /// Leases up to `limit` matches from the front of the line, with no money held yet. While a match that failed
+    /// Leases up to `limit` matches from the front of the queue, with no money held yet. While a match that failed
     /// is being tried again, or has failed again, no new match is leased: it would only be paid for and fail alike.
     pub async fn claim(
         &self,
@@ -139,14 +139,14 @@ impl Store {
         rows.iter().map(claimed).collect()
     }
 
-    /// Whether [`claim`](Store::claim) is passing over the run's new matches.
+    /// Whether [`claim`](Store::claim) is skipping the run's new matches.
     pub async fn holds_back_new_matches(&self, run: &str) -> Result<bool> {
         let query =
             sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM runs WHERE id = $1 AND {IS_HELD_BACK}")));
         Ok(query.bind(run).fetch_one(&self.readers).await.map(|count: i64| count > 0)?)
     }
 
-    /// Takes one match that has failed, or all of them, out of line, so that new matches no longer wait for it.
+    /// Takes one failed match, or all of them, out of the queue, so that new matches no longer wait for it.
     pub async fn set_failed_aside(&self, run: &str, only: Option<&str>) -> Result<()> {
         let [run, only] = [run, only.unwrap_or_default()].map(str::to_owned);
         commit!(self, Scope::Run(&run), |db| {
@@ -158,8 +158,8 @@ impl Store {
         })
     }
 
-    /// Holds each claimed match's worst case. One that the cap cannot pay for goes back in line, and so does every
-    /// new match behind it: if cheaper ones could pass, a run that stops at its cap would not be balanced.
+    /// Holds each claimed match's worst case. One that the cap cannot pay for is requeued, and so is every
+    /// new match behind it: if cheaper ones could overtake it, a run that stops at its cap would not be balanced.
     pub async fn fund(&self, run: &str, wanted: Vec<(Lease, Money)>) -> Result<Vec<Admission>> {
         if wanted.is_empty() {
             return Ok(Vec::new());
@@ -227,7 +227,7 @@ impl Store {
         Ok(rows.into_iter().map(|(owner, left)| Holder { owner, expired: left < 0 }).collect())
     }
 
-    /// Puts a dead process's matches back in line. Its calls in flight stay charged at their reservations.
+    /// Requeues a dead process's matches. Its calls in flight stay charged at their reservations.
     pub async fn revoke_leases(&self, run: &str, owner: &str) -> Result<()> {
         let ([run, owner], reason) =
             ([run, owner].map(str::to_owned), to_json(&"the process that was playing it died")?);

@@ -1,5 +1,5 @@
 //! Reserving and settling calls. A call is charged in full before it is sent, and refunded when it is settled, so a
-//! kill at any point leaves the books right with nothing to recover. All the calls of a moment share a few statements.
+//! crash at any point leaves the ledger correct with nothing to recover. Concurrent calls are written in one batch.
 
 use std::collections::{HashMap, HashSet};
 
@@ -120,7 +120,7 @@ impl Books {
         match action {
             Action::Reserve { .. } if !is_held => Posted::LeaseLost,
             Action::Reserve { amount, keep } => {
-                // Whatever is free is always allowed.
+                // A call that needs no more money from the run is always allowed.
                 let shortfall = amount.saturating_add(keep).saturating_sub(account.held).max(0);
                 if shortfall > 0 && shortfall > run.cap - run.spent - run.held {
                     return Posted::OverCap;

@@ -25,7 +25,7 @@ pub(crate) async fn bring_up_to_date(backend: Backend, db: &mut AnyConnection) -
     }
     let mut transaction = backend.begin_writing(db, Vec::from_iter(Scope::Site.lock())).await?;
     sqlx::raw_sql("CREATE TABLE IF NOT EXISTS format (version BIGINT NOT NULL)").execute(&mut *transaction).await?;
-    // Asked again under the lock: another process may have been first.
+    // Checked again under the lock: another process may have migrated first.
     for migration in pending(backend, &mut transaction).await? {
         sqlx::raw_sql(backend.migration(migration)).execute(&mut *transaction).await?;
         sqlx::raw_sql("INSERT INTO format SELECT COUNT(*) + 1 FROM format").execute(&mut *transaction).await?;

@@ -17,7 +17,7 @@ pub struct StoredRun {
     pub cap: Money,
     pub spent: Money,
     pub learned: Value,
-    /// While this is set, no process goes on with the run.
+    /// While this is set, no process plays the run.
     pub stop_reason: Option<String>,
     pub is_published: bool,
 }
@@ -136,7 +136,7 @@ impl Store {
         })
     }
 
-    /// Puts a run's failed and parked matches back in line, under a new cap if one is given.
+    /// Requeues a run's failed and parked matches, under a new cap if one is given.
     pub async fn reopen_run(&self, id: &str, cap: Option<Money>) -> Result<()> {
         let id = id.to_owned();
         commit!(self, Scope::Run(&id), |db| {
@@ -153,7 +153,7 @@ impl Store {
         })
     }
 
-    /// Tells every process to leave the run until it is reopened. The first reason stands.
+    /// Makes every process stop playing the run until it is reopened. The first reason is kept.
     pub async fn stop_run(&self, id: &str, reason: &str) -> Result<()> {
         let update = "UPDATE runs SET stop_reason = $2 WHERE id = $1 AND stop_reason = 'null'";
         self.set_run_json(update, id, to_json(&reason)?).await
@@ -184,7 +184,7 @@ impl Store {
         })
     }
 
-    /// The runs that have not been stopped and have matches in line or in play, oldest first.
+    /// The runs that have not been stopped and have matches queued or in play, oldest first.
     pub async fn open_runs(&self) -> Result<Vec<String>> {
         let query = sqlx::query_scalar(
             "SELECT id FROM runs WHERE stop_reason = 'null'

@@ -60,7 +60,7 @@ struct Line {
 }
 
 impl Line {
-    /// Takes the works out of `works` only once a transaction has begun.
+    /// Takes the jobs out of `works` only once a transaction has begun.
     async fn commit(&mut self, locks: &[i64], works: &mut Vec<Work>) -> Result<Vec<Acknowledge>> {
         let mut db = match self.db.take() {
             Some(db) => db,

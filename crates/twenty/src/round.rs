@@ -6,7 +6,7 @@ use crate::{Answer, Question, text::fold};
 
 pub const LIMIT: usize = 20;
 
-/// What a player is told.
+/// The reply that a player sees.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ruling {
     pub answer: Answer,

@@ -94,7 +94,7 @@ async fn delete(State(app): State<Shared>, Visiting(visitor): Visiting, _: Body<
     now_as(&app, None).await
 }
 
-/// Everything that is kept of the visitor.
+/// Everything that is stored about the visitor.
 #[utoipa::path(get, path = "/api/account/export", tag = "account", responses((status = OK, body = PlayerExport)))]
 async fn export(State(app): State<Shared>, Visiting(visitor): Visiting) -> Result<impl IntoResponse, Problem> {
     Ok((

@@ -31,7 +31,7 @@ use crate::{
     replies::{LeagueMatchPage, StartedOrPriced},
 };
 
-/// A stream asks the database, so that it sees what any process has played.
+/// A stream polls the database, so that it sees what any process has played.
 const LOOK_EVERY: Duration = Duration::from_millis(300);
 
 pub fn public_routes() -> OpenApiRouter<Shared> {
@@ -64,9 +64,9 @@ type AdminReply = Result<Json<Value>, AdminProblem>;
 #[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Options {
-    /// Of text that the server makes: `en` or `ja`.
+    /// The language of text that the server makes: `en` or `ja`.
     lang: Option<String>,
-    /// Of a run's matches, how many to skip.
+    /// How many of a run's matches to skip.
     from: Option<usize>,
 }
 
@@ -250,7 +250,7 @@ async fn stop(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<V
     card(&app, &selection).await
 }
 
-/// Goes on with a run.
+/// Resumes a run.
 #[utoipa::path(post, path = "/api/arena/runs/{id}/resume", tag = "arena", request_body = Resumption, responses((status = OK, body = RunCard)))]
 async fn resume(
     State(app): State<Shared>,
@@ -315,7 +315,7 @@ async fn league_match(State(app): State<Shared>, Path(id): Path<String>, Query(o
     Ok(Json(json!(LeagueMatchPage::from(account))))
 }
 
-/// Goes on with an unfinished league match.
+/// Resumes an unfinished league match.
 #[utoipa::path(post, path = "/api/arena/league/matches/{id}/resume", tag = "arena", responses((status = OK, body = Started)))]
 async fn resume_league_match(State(app): State<Shared>, Path(id): Path<String>, Body(_): Body<Value>) -> AdminReply {
     Ok(Json(json!(app.runs.resume_league_match(&id).await?)))

@@ -64,11 +64,11 @@ fn reply(data: impl Serialize) -> Reply {
 #[derive(Default, Deserialize, IntoParams, ToSchema)]
 #[into_params(parameter_in = Query)]
 struct Filter {
-    /// Of disputes: `open` or `decided`.
+    /// Filters disputes: `open` or `decided`.
     status: Option<String>,
-    /// Of words: part of an id or a name.
+    /// Filters words by part of an id or a name.
     q: Option<String>,
-    /// Of the cache: a word's id.
+    /// Filters the cache by a word's id.
     word: Option<String>,
 }
 

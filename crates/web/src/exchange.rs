@@ -85,7 +85,7 @@ impl IntoResponse for Problem {
     }
 }
 
-/// A JSON body, refused in JSON. No other site's form can send its content type.
+/// A JSON body, whose rejection is JSON too. No other site's form can send its content type.
 pub struct Body<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
@@ -112,7 +112,7 @@ fn explain(rejection: &JsonRejection) -> String {
     }
 }
 
-/// A query string, refused in JSON.
+/// A query string, whose rejection is JSON.
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
@@ -124,7 +124,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
     }
 }
 
-/// The Japanese for those of `messages` that have one, by their English.
+/// The Japanese for those of `messages` that have one, keyed by their English text.
 pub fn in_japanese<'a>(messages: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, String> {
     Phrases(Lang::Ja).translations(messages)
 }
@@ -179,7 +179,7 @@ impl App {
         (header::SET_COOKIE, cookie.secure(self.is_https()).max_age(life).to_string())
     }
 
-    /// With nobody, ends the session.
+    /// With no visitor, ends the session.
     pub fn session_cookie(&self, visitor: Option<&Visitor>) -> SetCookie {
         match visitor {
             Some(visitor) => self.set_cookie(SESSION, &visitor.token, Duration::days(SESSION_DAYS)),

@@ -24,7 +24,7 @@ const HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
-/// A browser says where a request came from. A script that says nothing has no one's cookies to misuse.
+/// A browser sends a request's origin. A script that sends none has no one's cookies to misuse.
 fn is_cross_site(app: &App, headers: &HeaderMap) -> bool {
     let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
     match (text("sec-fetch-site"), text("origin")) {

@@ -40,7 +40,7 @@ const GRACE: Duration = Duration::from_secs(25);
 struct App {
     host: Host,
     runs: RunService,
-    /// Places for event streams.
+    /// Limits how many event streams are open.
     streams: Arc<Semaphore>,
     /// Ends the streams and the runs, which would otherwise hold up a shutdown.
     stopping: CancellationToken,
@@ -100,7 +100,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Checks the settings and takes the address, but answers nothing yet.
+    /// Checks the settings and binds the address, but serves nothing yet.
     pub async fn bind(site: Site, address: &str, league: Option<&std::path::Path>) -> Result<Server> {
         let abandon = CancellationToken::new();
         let (host, settings) = (site.host(abandon.clone()).await?, &site.arena.settings().serve);

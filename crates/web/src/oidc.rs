@@ -109,7 +109,7 @@ fn provider<'a>(app: &'a App, client: &Client) -> Result<&'a Provider, Problem> 
     app.oidc.as_ref().ok_or_else(|| Code::NotFound.because("this site has no OpenID provider").into())
 }
 
-/// A browser that is being led about needs a page, not JSON.
+/// A browser that is following redirects needs a page, not JSON.
 fn back_with(problem: &Problem) -> Response {
     Redirect::to(&format!("/account?error={}", serde_json::json!(problem.code()).as_str().unwrap_or_default()))
         .into_response()

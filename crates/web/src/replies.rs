@@ -45,7 +45,7 @@ pub struct FoundWords {
 pub struct SavedWords {
     #[serde(flatten)]
     pub imported: Imported,
-    /// The warnings' details in Japanese, by their English.
+    /// The warnings' details in Japanese, keyed by their English text.
     pub japanese: BTreeMap<String, String>,
 }
 

@@ -1,4 +1,4 @@
-//! Plays one match: ask the rules, call the seat, commit the move, and again.
+//! Plays one match in a loop: ask the rules, call the seat, commit the move.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -19,7 +19,7 @@ pub(crate) enum Ending {
     Complete,
     /// It can be admitted again, now or on resuming.
     Requeued,
-    /// For a person who is elsewhere.
+    /// Waiting for a person who replies from a browser or by pasting.
     Parked,
     Failed(String),
 }
@@ -48,7 +48,7 @@ impl MatchRunner {
         })
     }
 
-    /// One try of each remaining call. The next one's prompt is known, so it counts at its exact reservation.
+    /// The cost of one try of each remaining call. The next prompt is known, so it counts at its exact reservation.
     pub(crate) fn worst_case(&mut self) -> Result<Money> {
         let mut calls = self.rules.forecast(&self.moves)?;
         for call in &calls {
@@ -75,7 +75,7 @@ impl MatchRunner {
             Err(halt) => (MatchState::Ready, Some(gate.explain(halt.clone()).to_string())),
         };
         runner.store.release(&lease, state, reason.as_deref()).await?;
-        // One conversation that is too long or is refused says nothing of the others, if any of them has finished.
+        // If another match has finished, a prompt that is too long or is refused is this match's problem alone.
         if let Err(Halt::Fault { kind: FaultKind::ContextTooLong | FaultKind::Refused, .. }) = outcome
             && runner.store.match_counts(&runner.run).await?.complete > 0
         {
@@ -163,7 +163,7 @@ impl MatchRunner {
         self.keep(played, committed)
     }
 
-    /// The match is parked meanwhile, with no lease, so the reply lands only if nobody else's has.
+    /// The match is parked meanwhile, with no lease, so the reply is stored only if no other came first.
     async fn ask_person(&mut self, ask: &Ask) -> std::result::Result<(), Halt> {
         let Answered { value, record, .. } = self.call(ask, &InMemoryBudget::new(Money::ZERO), None).await?;
         let played = ask.answered(value);

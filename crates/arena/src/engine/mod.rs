@@ -22,7 +22,7 @@ use crate::Result;
 /// Makes the rules of one match.
 pub(crate) type Rulebook = Box<dyn Fn(&Setup) -> Result<Box<dyn Rules>> + Send + Sync>;
 
-/// What stands behind a contestant.
+/// What produces a contestant's replies.
 #[derive(Clone)]
 pub(crate) enum Client {
     Chat(Arc<dyn ChatModel>),
@@ -34,7 +34,7 @@ pub(crate) enum Client {
 /// Fills a seat that knows the game's secret and is shown no view. It calls models through the gate, so the cap holds.
 #[async_trait]
 pub(crate) trait BackstageService: Send + Sync {
-    /// Its place among the run's contestants.
+    /// Its index among the run's contestants.
     fn contestant(&self) -> usize;
 
     /// The text of the move with this number. Any call behind it has been settled by then.

@@ -12,7 +12,7 @@ use crate::{Error, Result, ids::random_id};
 
 const FOLDER: &str = "processes";
 
-/// Of a process of another machine or home, nothing is known until its leases run out.
+/// A process of another machine or home folder counts as alive until its leases expire.
 pub(crate) fn is_dead(home: &Path, holder: &Holder) -> bool {
     holder.expired || File::open(home.join(FOLDER).join(&holder.owner)).is_ok_and(|file| file.try_lock().is_ok())
 }

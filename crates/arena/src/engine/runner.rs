@@ -25,15 +25,15 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// How long a run waits for a database that has gone away.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(60);
 
-/// When this many matches fail with none finishing, the cause is not theirs, and starting more would only spend.
+/// When this many matches fail with none finishing, they share a cause, and starting more would waste money.
 const FAILURES_IN_A_ROW: u32 = 3;
 
-/// Whether a process answers for a run.
+/// Whether a process is responsible for a run, or only helps to play it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RunnerRole {
     /// Whatever stops it stops the run.
     Leader,
-    /// Its own troubles, such as a refused key or a shutdown, leave the run to the others.
+    /// Its own failures, such as a refused key or a shutdown, leave the run to the other processes.
     Helper,
 }
 
@@ -65,7 +65,7 @@ struct Blockers {
 }
 
 impl Runner {
-    /// Plays until the run is complete, waits for someone elsewhere, or has to stop, and records why it did.
+    /// Plays until the run is complete, waits for a remote person, or has to stop, and records the reason.
     pub(crate) async fn play(self: Arc<Runner>, role: RunnerRole) -> Result<()> {
         self.gate.audience.watcher.see(Progress::Started {
             run: &self.run,
@@ -140,7 +140,7 @@ impl Runner {
             }
             let mut ended = tokio::select! {
                 ended = playing.join_next(), if !playing.is_empty() => ended,
-                // A database that is failing shows in the next round.
+                // A database error is ignored here, since the next scheduling pass reports it.
                 _ = look.tick() => self.show_standing().await.ok().and(None),
             };
             while let Some(ending) = ended {
@@ -163,14 +163,14 @@ impl Runner {
         self.gate.closed_because().is_none()
     }
 
-    /// Catches up with the other processes and fills the free tables. Returns whether there is more to wait for.
+    /// Syncs with the other processes and starts matches in free slots. Returns whether there is more to wait for.
     async fn schedule_matches(
         self: &Arc<Runner>,
         playing: &mut JoinSet<Result<Ending>>,
         blockers: &mut Blockers,
     ) -> Result<bool> {
         blockers.was_stopped_elsewhere |= self.sync_run_state().await?;
-        // An outage lets everyone's leases run out, so the living get time to renew theirs.
+        // An outage lets every lease expire, so live processes get time to renew theirs.
         let is_settling = blockers.last_outage.is_some_and(|it| it.elapsed() < RENEW_EVERY + LOOK_EVERY);
         let mut others_play = is_settling || self.reclaim_abandoned(playing.is_empty()).await?;
         let may_start = self.is_open() && !blockers.is_parked && blockers.failures_in_a_row < FAILURES_IN_A_ROW;
@@ -182,7 +182,7 @@ impl Runner {
         Ok(!playing.is_empty() || (may_start && others_play))
     }
 
-    /// Shares what calls have shown, and stops if the run has been stopped elsewhere. Returns whether it has.
+    /// Syncs `Learned` with the database, and stops if the run was stopped elsewhere. Returns whether it was.
     async fn sync_run_state(&self) -> Result<bool> {
         let state = self.store.run_state(&self.run).await?;
         let stored: Learned = serde_json::from_value(state.learned)?;
@@ -200,7 +200,7 @@ impl Runner {
         Ok(is_stopped)
     }
 
-    /// Fills the free tables from the front of the line.
+    /// Starts matches from the front of the queue, up to the concurrency limit.
     async fn start_matches(
         self: &Arc<Runner>,
         playing: &mut JoinSet<Result<Ending>>,
@@ -230,8 +230,8 @@ impl Runner {
         Ok(())
     }
 
-    /// Takes back the matches of processes that have died, and when idle those that an outage left in our own name.
-    /// Returns whether living processes hold any.
+    /// Reclaims the matches of dead processes and, when idle, those that an outage left leased to this one.
+    /// Returns whether other live processes hold any.
     pub(crate) async fn reclaim_abandoned(&self, is_idle: bool) -> Result<bool> {
         let mut others_play = false;
         for holder in self.store.holders(&self.run).await? {

@@ -1,4 +1,4 @@
-//! Who sits where in one match, and on what terms.
+//! The seating and terms of one match.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ pub struct Setup {
     pub seats: BTreeMap<Seat, usize>,
     /// The game's own part, such as who opens. It names no model.
     pub terms: serde_json::Value,
-    /// Its place in a study's design, by which an extension knows that it is there.
+    /// Its place in a study's design, so that extending the study does not add it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell: Option<String>,
 }

@@ -23,7 +23,7 @@ use crate::{
     run::{RunPlan, Selection, Setup},
 };
 
-/// Declares [`Game`] and [`Report`], and sends each method of the contract to the game's own.
+/// Declares [`Game`] and [`Report`], and dispatches each method of the contract to the game's implementation.
 macro_rules! games {
     ($($variant:ident($settings:ty) => $report:ty,)*) => {
         /// The games, each with the settings that all its matches share.

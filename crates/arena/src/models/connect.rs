@@ -35,7 +35,7 @@ impl Loaded {
     }
 }
 
-/// Whether this machine can open a connection to a provider. Behind a proxy that cannot be told, and is assumed.
+/// Whether this machine can open a connection to a provider. Behind a proxy this cannot be checked, and is assumed.
 pub(crate) async fn check_reach(endpoint: &Endpoint) -> Result<()> {
     let Ok(url) = url::Url::parse(&endpoint.base_url) else { return Ok(()) };
     let (host, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or(443));

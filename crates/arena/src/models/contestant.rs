@@ -25,7 +25,7 @@ pub enum Backing {
     Person,
 }
 
-/// A model or person as a run stores it: enough for any process to go on, and no key.
+/// A model or person as a run stores it: enough for any process to resume the run, and no key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contestant {
     pub name: String,

@@ -1,4 +1,4 @@
-//! Guesses a model's family from its name, for the warning about a spectator who is a player's relative.
+//! Guesses a model's family from its name, for the warning about a spectator of the same family as a player.
 
 /// In order: a distilled model that names two families is counted with the first.
 const FAMILIES: [(&str, &[&str]); 12] = [

@@ -17,7 +17,7 @@ use crate::{
 
 const MILLION: Decimal = Decimal::from_parts(1_000_000, 0, 0, false, 0);
 
-/// OpenRouter's upstreams differ in price. They are told not to charge above this multiple of the listed
+/// OpenRouter's upstreams differ in price. Requests limit them to this multiple of the listed
 /// price, and that is what a call reserves.
 const ROUTER_HEADROOM: Decimal = Decimal::from_parts(15, 0, 0, false, 1);
 

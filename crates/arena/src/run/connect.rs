@@ -53,7 +53,7 @@ pub(crate) async fn connect(
 pub(crate) async fn reconnect(arena: &Arena, selection: &Selection, audience: &Audience) -> Result<Arc<Runner>> {
     let learned = serde_json::from_value(selection.run.learned.clone())?;
     let mut plan = selection.plan.clone();
-    // How long to wait is no part of the experiment, and mending it is how a run that timed out goes on.
+    // The timeout is not part of the experiment, and raising it lets a run that timed out be resumed.
     for who in &mut plan.contestants {
         if arena.settings.models.get(&who.name).is_some_and(|own| !own.is_tuned_as(&who.tuning)) {
             let warning = format!(

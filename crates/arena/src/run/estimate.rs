@@ -23,7 +23,7 @@ pub struct Estimate {
     pub warnings: Vec<String>,
 }
 
-/// Of the 95% interval of a rate near a half, where it is widest; for a model or pairing, the one that plays least.
+/// The width of the 95% interval of a rate near a half, its widest. For models or pairings, of the least played.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct IntervalWidths {
     pub overall: f64,

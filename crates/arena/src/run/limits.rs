@@ -1,4 +1,4 @@
-//! How large a run may be, and how large it is unless told. The command line, a study and the arena's form share these.
+//! The limits and defaults of a run's size. The command line, a study and the arena's form share these.
 
 use std::ops::RangeInclusive;
 
@@ -16,7 +16,7 @@ pub const TURNS: RangeInclusive<i64> = 2..=1000;
 pub const ROUNDS: RangeInclusive<i64> = 1..=50;
 pub const MAX_TOKENS: RangeInclusive<i64> = 1..=100_000;
 
-/// Gives `given` back, unless it lies outside `range`.
+/// Returns `given`, or an error if it lies outside `range`.
 pub(crate) fn within<N: Copy + TryInto<i64>>(
     name: &str,
     given: Option<N>,

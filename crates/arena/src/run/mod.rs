@@ -38,7 +38,7 @@ pub struct Selection {
     pub(crate) run: StoredRun,
     pub plan: RunPlan,
     pub(crate) only: Option<StoredMatch>,
-    /// Takes the place of the study's own.
+    /// Overrides the study's own yardstick.
     pub yardstick: Option<Yardstick>,
     is_for_visitors: bool,
     skips_failed: bool,
@@ -75,7 +75,7 @@ impl Selection {
         shown
     }
 
-    /// Why something stopped may quote a provider, or name an address or a folder of this machine.
+    /// Hides a stop reason, which may quote a provider, or name an address or a folder of this machine.
     pub(crate) fn withhold(&self, reason: &mut Option<String>) {
         if let Some(reason) = reason.as_mut().filter(|_| self.is_for_visitors) {
             *reason = WITHHELD.into();
@@ -109,7 +109,7 @@ impl Arena {
         )
     }
 
-    /// The run that `resume` goes on with: the newest unfinished one, or else the newest.
+    /// The run that `resume` picks: the newest unfinished one, or else the newest.
     pub async fn select_unfinished(&self) -> Result<Selection> {
         match self.store.newest_unfinished_run().await? {
             Some(run) => Selection::of(run, None),
@@ -128,12 +128,12 @@ impl Arena {
         Ok(matches)
     }
 
-    /// Whether a living process is playing any match of the run.
+    /// Whether a live process is playing any match of the run.
     pub(crate) async fn is_playing(&self, run: &str) -> Result<bool> {
         Ok(self.store.holders(run).await?.iter().any(|holder| !process_lock::is_dead(&self.home, holder)))
     }
 
-    /// Takes back the matches of a run's dead processes.
+    /// Requeues the matches that a run's dead processes had leased.
     pub(crate) async fn reclaim(&self, run: &str) -> Result<()> {
         for holder in self.store.holders(run).await?.iter().filter(|holder| process_lock::is_dead(&self.home, holder)) {
             self.store.revoke_leases(run, &holder.owner).await?;
@@ -141,7 +141,7 @@ impl Arena {
         Ok(())
     }
 
-    /// Stores a proposed run. Keys and models come first, so that a run that cannot begin leaves nothing behind.
+    /// Stores a planned run. Keys and models come first, so that a run that cannot begin leaves nothing behind.
     pub async fn begin(&self, planned: PlannedRun, audience: &Audience) -> Result<ConnectedRun> {
         let id = random_id("run", 8);
         let runner = connect::connect(self, &id, planned.plan.clone(), Default::default(), audience).await?;
@@ -150,7 +150,7 @@ impl Arena {
         Ok(ConnectedRun { arena: self.clone(), run: id, runner: Some(runner), record, heading: None })
     }
 
-    /// Puts a run's unfinished matches back in line. `cap` is its new total.
+    /// Requeues a run's unfinished matches. `cap` is its new total.
     pub async fn reopen(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<ConnectedRun> {
         let Some(record) = selection.plan.game.outside_record(self, audience).await? else {
             return self.reopen_as_planned(selection, cap, audience).await;
@@ -180,12 +180,12 @@ impl Arena {
         Ok(ConnectedRun { arena: self.clone(), run: run.to_owned(), runner, record, heading: None })
     }
 
-    /// Plays a proposed run until it is complete or has to stop.
+    /// Plays a planned run until it is complete or has to stop.
     pub async fn start(&self, planned: PlannedRun, audience: &Audience) -> Result<Selection> {
         self.begin(planned, audience).await?.play().await
     }
 
-    /// Goes on with a run as it was planned. `cap` is its new total.
+    /// Resumes a run as it was planned. `cap` is its new total.
     pub async fn resume(&self, selection: &Selection, cap: Option<Money>, audience: &Audience) -> Result<Selection> {
         self.reopen(selection, cap, audience).await?.play().await
     }
@@ -230,7 +230,7 @@ impl ConnectedRun {
         ConnectedRun { heading: Some(heading), ..self }
     }
 
-    /// Plays until the run is complete, waits for someone elsewhere, or has to stop.
+    /// Plays until the run is complete, waits for a remote person, or has to stop.
     pub async fn play(self) -> Result<Selection> {
         let played = match self.runner {
             Some(runner) => runner.play(RunnerRole::Leader).await,

@@ -1,4 +1,4 @@
-//! What a run stores about itself, so that any process can go on with it.
+//! What a run stores about itself, so that any process can resume it.
 
 use std::collections::BTreeSet;
 
@@ -45,7 +45,7 @@ impl RunPlan {
     }
 
     pub(crate) fn concurrency_for(contestants: &[Contestant], chosen: Option<usize>) -> usize {
-        // A person plays one match at a time, and so does a model that has every core or a single server slot.
+        // A person plays one match at a time, and so does a model that uses every core or has a single server slot.
         let is_serial = |who: &Contestant| {
             who.endpoint().is_none() || who.speaks(dohyo_models::Dialect::Ollama) || who.price_source == RUNS_HERE
         };

@@ -1,4 +1,4 @@
-//! Runs and estimates, told for people.
+//! Renders runs and estimates.
 
 use dohyo_document::{Block, Document};
 use serde_json::json;
@@ -7,7 +7,7 @@ use super::{Estimate, RunListing, RunStatus, estimate::IntervalWidths};
 use crate::{Arena, Game, Phrases};
 
 impl Arena {
-    /// Where a run stands, and how to go on with it.
+    /// A run's status, and how to resume it.
     pub fn render_run(&self, listing: &RunListing, phrases: Phrases) -> Document {
         let RunListing { run, matches, .. } = listing;
         let [cost, cap] = [listing.cost_usd, listing.cap_usd].map(|money| self.settings.show_money(money));

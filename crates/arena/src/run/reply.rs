@@ -1,11 +1,11 @@
-//! A reply that a person hands in from elsewhere.
+//! A reply that a person submits from a browser or by pasting.
 
 use dohyo_game::{Ask, Move, Rules, repair::repaired, tokens};
 
 use crate::{Error, Result};
 
-/// Refuses what a model would lose a try or have cut for, so that the person can mend it first.
-/// Gives the text to commit.
+/// Refuses a reply that would cost a model a try or be truncated, so that the person can fix it first.
+/// Returns the text to commit.
 pub(crate) fn check_reply(rules: &dyn Rules, moves: &[Move], ask: &Ask, reply: &str) -> Result<String> {
     let reply = &if ask.form.is_some() { repaired(reply.trim()) } else { reply.trim().into() };
     // Tokens are only guessed here, and a chat model counts them as badly.

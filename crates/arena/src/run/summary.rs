@@ -30,7 +30,7 @@ pub struct VerdictCounts {
 #[derive(Clone, Debug, Serialize)]
 pub struct RunListing {
     pub run: String,
-    /// A study's.
+    /// The study's name, if the run is a study.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub game: &'static str,

@@ -1,4 +1,4 @@
-//! A process that lends a hand with whatever runs are open in the database.
+//! A worker process, which helps to play any open run in the database.
 
 use std::{
     collections::HashMap,
@@ -19,7 +19,7 @@ impl Arena {
     /// Plays until the audience interrupts. `concurrency` takes the place of each run's own.
     pub async fn work(&self, concurrency: Option<usize>, audience: &Audience) -> Result<()> {
         let mut helping = JoinSet::new();
-        // With no time, the run is being played.
+        // The runs to skip, each with a time if it failed here, or `None` while this worker is playing it.
         let mut passed_over: HashMap<String, Option<Instant>> = HashMap::new();
         let warn = |warning: String| audience.watcher.see(Progress::Warning(&warning));
         while !audience.interrupt.is_cancelled() {

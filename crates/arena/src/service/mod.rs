@@ -36,7 +36,7 @@ pub struct RunService {
     league: Option<League>,
     audience: Audience,
     playing: Mutex<JoinSet<()>>,
-    /// The report last asked for, and its run's card then. Making one at a time leaves the cores to the players.
+    /// Caches the last report with its run's card. Making one report at a time leaves the cores to the players.
     last_report: tokio::sync::Mutex<Option<(RunCard, Arc<Report>)>>,
 }
 
@@ -96,7 +96,7 @@ impl RunService {
 
     pub async fn report(&self, selection: &Selection) -> Result<Arc<Report>> {
         let (card, mut last) = (self.card(selection).await?, self.last_report.lock().await);
-        // A report also follows its game's outside record.
+        // A game's outside record can change the report even after the run is complete.
         let is_settled = card.status == RunStatus::Complete && !selection.plan.game.has_outside_record();
         if let Some((_, report)) = last.as_ref().filter(|(then, _)| is_settled && *then == card) {
             return Ok(report.clone());

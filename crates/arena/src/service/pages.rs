@@ -23,7 +23,7 @@ const MATCHES_LISTED: usize = 100;
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct RunCard {
     run: String,
-    /// A study's.
+    /// The study's name, if the run is a study.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     pub(super) game: &'static str,
@@ -49,7 +49,7 @@ pub struct RunBackstage {
     seed: Option<u64>,
     stop_reason: Option<String>,
     warnings: Vec<String>,
-    /// The stop reason and the warnings in Japanese, by their English.
+    /// The stop reason and the warnings in Japanese, keyed by their English text.
     japanese: BTreeMap<String, String>,
 }
 
@@ -137,7 +137,7 @@ impl RunService {
         let listed = all.iter().skip(from).take(MATCHES_LISTED);
         let matches =
             listed.map(|it| MatchLine { id: it.id.clone(), number: it.ordinal + 1, state: state_of(it, selection) });
-        // A page that is open asks again and again, and a large run takes seconds to sum up.
+        // An open page polls, and a large run takes seconds to summarise.
         let is_too_costly = run.playing && all.len() > MATCHES_LISTED;
         let report_html = match self.is_blind(selection).await? || is_too_costly {
             true => None,

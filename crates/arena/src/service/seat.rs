@@ -31,7 +31,7 @@ pub struct SeatView {
     game: &'static str,
     pub state: &'static str,
     seat: String,
-    /// Of the move that a reply would be.
+    /// The number of the move that a reply would become.
     number: usize,
     briefing_html: String,
     messages: Vec<SeatMessage>,
@@ -126,7 +126,7 @@ impl RunService {
             hand_overs: ask.hand_overs,
             ..CallRecord::new(ask.seat.clone(), ask.step, number)
         };
-        // A runner may hold the match for the moment that it takes to find that it is the person's turn.
+        // A runner may hold the lease briefly, until it finds that it is the person's turn.
         let (store, began) = (&self.arena.store, Instant::now());
         while !store.append_unleased(stored, number, &ask.answered(&text), &record).await? {
             let is_still_open = store.match_by_id(&stored.id).await?.is_some_and(|now| now.moves == stored.moves);
@@ -136,7 +136,7 @@ impl RunService {
             tokio::time::sleep(Duration::from_millis(20)).await;
             self.arena.reclaim(&stored.run).await?;
         }
-        // The reply is safe, whatever comes of this.
+        // The reply is already stored, even if resuming fails.
         if let Err(error) = self.resume(selection, None).await {
             tracing::warn!(error = error.to_string(), "play did not go on after a person's reply");
             if !self.arena.is_playing(&stored.run).await? {

@@ -89,7 +89,7 @@ impl RunService {
                     prompts: None,
                     rubric: None,
                 };
-                // An estimate would show which was drawn, so it is of the first.
+                // An estimate would reveal which opponent was drawn, so a dry run uses the first.
                 let drawn = if new.dry_run { new.opponents.first() } else { new.opponents.choose(&mut rand::rng()) };
                 if let Some(opponent) = drawn {
                     request.players = vec![new.players[0].clone(), opponent.clone()];

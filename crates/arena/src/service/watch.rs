@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct MatchBackstage {
     html: String,
-    /// Of a duel: `same` or `different`.
+    /// For a duel: `same` or `different`.
     truth: Option<String>,
 }
 

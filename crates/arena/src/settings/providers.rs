@@ -13,7 +13,7 @@ pub(crate) const LOCAL: &str = "local";
 pub(crate) const LM_STUDIO: &str = "lmstudio";
 
 /// Names that were free for users' own providers before they were built in. A table of such a name that has a
-/// `base_url` therefore stands by itself, and the vendor's key is not sent to its address.
+/// `base_url` is therefore a separate provider, and the vendor's key is not sent to its address.
 const ONCE_FREE_NAMES: [&str; 6] = ["gemini", "deepseek", "mistral", "groq", "xai", LM_STUDIO];
 
 #[derive(Debug, Default, Deserialize)]

@@ -23,7 +23,7 @@ pub struct TwentySettings {
     pub first_day: Option<Date>,
     #[serde(deserialize_with = "money")]
     pub daily_cap: Money,
-    /// Whether the embedded answerer stands in when the hosted one cannot be asked.
+    /// Whether the embedded answerer is the fallback when the hosted one cannot be asked.
     pub fallback: bool,
     pub calls_per_game: u32,
     pub calls_per_address: Option<u32>,

@@ -17,7 +17,7 @@ use crate::{
     run::{MAX_TOKENS, REPEATS, ROUNDS, TURNS, within},
 };
 
-/// Those that every game takes. Each game lists its own in `StudyRules`.
+/// The keys that every game takes. Each game lists its own in `StudyRules`.
 const COMMON_KEYS: [&str; 10] =
     ["format", "name", "game", "models", "repeats", "seed", "cap", "lang", "concurrency", "self_pairs"];
 

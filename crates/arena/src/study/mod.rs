@@ -24,7 +24,7 @@ use crate::{
 
 const MOST_MATCHES: usize = 1_000_000;
 
-/// What a run keeps of the study that it is.
+/// What a run stores about its study.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Study {
     pub file: StudyFile,
@@ -104,7 +104,7 @@ impl Arena {
         Ok(PlannedRun { plan, setups, cap })
     }
 
-    /// Adds a proposal's matches to the study that it was made for, and plays them. Its cap is the new total.
+    /// Adds a planned run's matches to the study that it extends, and plays them. Its cap is the new total.
     pub async fn extend_study(&self, run: &Selection, planned: PlannedRun, audience: &Audience) -> Result<Selection> {
         let had = self.store.match_counts(run.run_id()).await?.planned;
         // A missing key must be found while the study is still as it was.

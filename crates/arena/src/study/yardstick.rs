@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Arena, Error, Result, run::RunPlan};
 
-/// Higher is stronger. A ranking's entries have no width.
+/// Higher is stronger. A ranking's entries have intervals of zero width.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub model: String,

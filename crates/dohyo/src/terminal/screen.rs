@@ -16,7 +16,7 @@ use super::output;
 /// Where no bar can be drawn, as in a log, a line is written this often at most.
 const LOG_EVERY: Duration = Duration::from_secs(5);
 
-/// In bytes. It has come before a line about it could be read.
+/// In bytes. A smaller download finishes before a line about it could be read.
 const SMALL_FILE: u64 = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! CSV and its kin. The separator is the one under which the header can be found.
+//! CSV and similar formats. The separator is the one under which the header can be found.
 
 use super::{Columns, Fault, HEADER_WITHIN, Line, push_line};
 

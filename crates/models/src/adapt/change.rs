@@ -2,7 +2,7 @@
 
 use super::{Adaptations, OllamaApi, Structured};
 
-/// Optional fields, the least missed first. Any other field of `extra` stays, since it may be a demand for privacy.
+/// Optional fields, the least important first. Any other field of `extra` stays, since it may be a privacy setting.
 pub(super) const OPTIONAL_FIELDS: [&str; 22] = [
     "user",
     "metadata",
@@ -159,7 +159,7 @@ impl Change {
         }
     }
 
-    /// The others are made only when named. A server that ignores the limit's other name would write without end.
+    /// Other changes are made only when a refusal names them. A server that ignored a renamed limit would never stop.
     pub(super) fn may_be_guessed(self) -> bool {
         matches!(self, Change::Omit(_) | Change::NearestThinking | Change::FoldSystem | Change::Structured(_))
     }

@@ -93,7 +93,7 @@ impl Adaptations {
         }
     }
 
-    /// The optional field that `name` is most likely a slip for.
+    /// The optional field that `name` is most likely a typo of.
     pub fn field_meant_by(name: &str) -> Option<&'static str> {
         let known = change::OPTIONAL_FIELDS.into_iter().chain(["response_format", "system", "top_logprobs"]);
         dohyo_game::toml_file::closest(name, known).filter(|meant| *meant != name)
@@ -116,7 +116,7 @@ impl Adaptations {
         self.starts_in_reasoning |= other.starts_in_reasoning;
     }
 
-    /// In words, those that can change what the model says.
+    /// Describes the adaptations that can change what the model says.
     pub fn affecting_replies(&self) -> Vec<String> {
         let form = self.structured.filter(|it| *it != Structured::Schema).map(|it| it.describe().to_owned());
         let omitted = self.omitted.iter().filter(|field| !NEUTRAL_FIELDS.contains(&field.as_str()));
@@ -127,7 +127,7 @@ impl Adaptations {
             .collect()
     }
 
-    /// All of them, in words.
+    /// Describes all the adaptations.
     pub fn describe(&self) -> Vec<String> {
         let omitted = self.omitted.iter().filter(|field| NEUTRAL_FIELDS.contains(&field.as_str()));
         let api = self.ollama_api.map(|api| match api {

@@ -19,7 +19,7 @@ pub struct NewDispute {
 pub struct StoredDispute<B, N> {
     pub id: String,
     pub player_name: String,
-    /// Its player's: 1 for each adopted, −2 for each rejected.
+    /// The player's dispute score: 1 for each adopted, −2 for each rejected.
     pub score: i64,
     pub date: String,
     pub word: String,

@@ -98,7 +98,7 @@ impl Store {
         })
     }
 
-    /// How a day's own games stand: status, questions used, and how many such games there are.
+    /// Counts the games played on the day itself, grouped by status and questions used.
     pub async fn standings(&self, date: &str) -> Result<Vec<(String, i64, i64)>> {
         let query = sqlx::query_as(
             "SELECT status, used, COUNT(*) FROM games WHERE date = $1 AND archive = 0 AND (used > 0 OR status <> 'playing') GROUP BY status, used",

@@ -34,7 +34,7 @@ async fn erase(db: &mut AnyConnection, player: &str) -> Result<()> {
         "DELETE FROM games WHERE player = $1",
         "DELETE FROM disputes WHERE player = $1 AND status <> 'adopted'",
         "DELETE FROM sessions WHERE player = $1",
-        // An adoption must stay, to be undone. It keeps a player with nothing but an id.
+        // An adopted dispute must stay so that it can be undone. Its player's row stays too, with only an id.
         r#"UPDATE disputes SET comment = '""' WHERE player = $1"#,
         "UPDATE players SET login = NULL, name = '', password_hash = NULL, admin = 0 WHERE id = $1",
         "DELETE FROM players WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM disputes WHERE player = $1)",
@@ -42,7 +42,7 @@ async fn erase(db: &mut AnyConnection, player: &str) -> Result<()> {
     run(db, &statements, player).await
 }
 
-/// Gives a guest's games to an account. Where both have one for a day, the one begun first stands.
+/// Moves a guest's games to an account. Where both have one for a day, the one begun first is kept.
 async fn absorb(db: &mut AnyConnection, account: &str, guest: &str) -> Result<()> {
     let query = sqlx::query_scalar(
         "SELECT CASE WHEN theirs.began_at > 0 AND (own.began_at = 0 OR theirs.began_at < own.began_at) THEN own.id ELSE theirs.id END

@@ -9,9 +9,9 @@ use crate::{Result, Store};
 pub struct Allowance {
     pub date: String,
     pub cap: Money,
-    /// A game, and its most calls.
+    /// A game, and its limit on calls.
     pub game: Option<(String, u32)>,
-    /// A client, its most calls, and the spending after which it gets no more.
+    /// A client, its limit on calls, and the spending after which it gets no more.
     pub client: Option<(String, u32, Money)>,
 }
 

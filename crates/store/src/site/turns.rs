@@ -42,7 +42,7 @@ pub enum Appended {
     Refused,
 }
 
-/// How things stand when a question comes.
+/// The game's state when a question arrives.
 #[derive(Clone, Debug)]
 pub struct Situation<B> {
     pub game: StoredGame,

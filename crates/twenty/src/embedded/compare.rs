@@ -45,7 +45,7 @@ impl Dimension {
     }
 }
 
-/// Is it more? Typical measures are rough, so a near thing is not called.
+/// Whether it is greater. Typical measures are rough, so a close comparison is left undecided.
 fn more(ratio: f64) -> Answer {
     match ratio.ln() {
         excess if excess > 0.25 => Answer::Yes,
@@ -113,7 +113,7 @@ pub(super) fn answer(question: &Question, word: &Word, lexicon: &Lexicon) -> Opt
     let (span, is_likeness) =
         grammar.than.pick(text).map(|span| (span, false)).or_else(|| Some((grammar.same.pick(text)?, true)))?;
     let (other, rest) = (&text[span.clone()], format!("{} {}", &text[..span.start], &text[span.end..]));
-    // 高い is also "dear", so it is a height only where both things are well above a person's.
+    // 高い also means "expensive", so it is a height only where both things are well above a person's.
     let towers =
         |other: &Measures| [own, other].iter().any(|it| Dimension::Height.of(it).is_some_and(|height| height > 150.0));
     let measures = yardstick(other, question.lang, lexicon);

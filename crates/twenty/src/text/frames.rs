@@ -32,7 +32,7 @@ fn is_a_seam(edge: char, neighbour: char) -> bool {
 fn without_front<'a>(text: &'a str, frame: &str) -> Option<&'a str> {
     let rest = text.strip_prefix(frame.trim_end())?;
     let (edge, neighbour) = (frame.chars().next_back()?, rest.chars().next()?);
-    // おかめ is not an honoured かめ.
+    // おかめ is not かめ with the honorific お.
     let is_part_of_a_word = is_one_letter(frame) && fold::is_hiragana(edge) && fold::is_hiragana(neighbour);
     (is_a_seam(edge, neighbour) && !is_part_of_a_word).then_some(rest)
 }

@@ -8,7 +8,7 @@ use dohyo_models::{Dialect, Receipt};
 use super::{CallRecord, Gate};
 use crate::models::Contestant;
 
-/// What a try was allowed.
+/// The limits that one try was sent with.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     pub reserved: Money,

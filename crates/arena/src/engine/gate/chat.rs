@@ -83,7 +83,7 @@ impl Gate {
         Ok(answered)
     }
 
-    /// Keeps what a try showed, for the run and for its sidecar.
+    /// Records what a try revealed about the server, for the run and for its sidecar.
     pub(super) fn take_notes(&self, who: &Contestant, ask: &Ask, notes: &CallNotes, record: &mut CallRecord) {
         if who.is_person() {
             return;
@@ -104,7 +104,7 @@ impl Gate {
         }
     }
 
-    /// Some servers drop the start of a long prompt without a word. Their count of its tokens shows it.
+    /// Some servers silently drop the start of a long prompt. Their count of its tokens reveals it.
     pub(super) fn notice_a_cut_prompt(&self, who: &Contestant, ask: &Ask, record: &mut CallRecord) {
         let Some(read) = record.receipt.usage.filter(|_| who.endpoint().is_some()).map(|it| it.input_tokens) else {
             return;

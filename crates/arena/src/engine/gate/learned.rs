@@ -19,7 +19,7 @@ pub(crate) struct Learned {
     /// The least to reserve for each token, in dollars, after a bill above its reservation.
     least_rate: BTreeMap<String, Decimal>,
     pub served: BTreeMap<String, BTreeSet<String>>,
-    /// Of every chat model that has been called.
+    /// The adaptations of every chat model that has been called.
     pub adaptations: BTreeMap<String, Adaptations>,
     pub warnings: BTreeMap<String, String>,
 }
@@ -29,7 +29,7 @@ impl Learned {
         self.reasoning_room.get(&who.name).copied().unwrap_or(0).max(who.reasoning_tokens)
     }
 
-    /// Takes the room that fell short, so that many calls failing together widen it once.
+    /// Grows from the allowance that was too small, so that many calls failing together widen it only once.
     pub(super) fn widen_reasoning_room(&mut self, who: &Contestant, too_small: u32) {
         let room = self.reasoning_room.entry(who.name.clone()).or_default();
         *room = too_small.saturating_mul(3).clamp(FIRST_ROOM, MOST_ROOM).max(*room);
@@ -39,7 +39,7 @@ impl Learned {
         self.adaptations.get(&who.name).cloned().unwrap_or_default()
     }
 
-    /// Gives back those that were known before.
+    /// Merges in the adaptations that a call used, and returns those that were known before.
     pub(super) fn adapt(&mut self, who: &Contestant, used: &Adaptations) -> Adaptations {
         let known = self.adaptations.entry(who.name.clone()).or_default();
         let before = known.clone();
@@ -47,7 +47,7 @@ impl Learned {
         before
     }
 
-    /// A warning, if the models were not all asked alike in what can change their replies.
+    /// A warning, if the models' requests differed in ways that can change their replies.
     pub(crate) fn unequal_asking(&self) -> Option<String> {
         let apart_from_forms = |adaptations: &Adaptations| {
             let mut adaptations = adaptations.clone();
@@ -103,7 +103,7 @@ impl Learned {
         self.warnings.extend(other.warnings.clone());
     }
 
-    /// Gives the message back if it is the first under its key.
+    /// Returns the message if it is the first under its key.
     pub(super) fn add_warning(&mut self, key: String, message: impl FnOnce() -> String) -> Option<String> {
         (!self.warnings.contains_key(&key)).then(|| self.warnings.entry(key).or_insert_with(message).clone())
     }

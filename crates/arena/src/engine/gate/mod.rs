@@ -26,25 +26,25 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{Audience, Error, Progress, models::Contestant};
 
-/// A provider that asks for a longer wait than this has, in effect, closed for the day.
+/// A provider that asks for a longer wait than this is treated as unavailable.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
-/// Being told to wait costs nothing, so it has more patience than other faults.
+/// A rate-limited try costs nothing, so it is retried more often than other faults.
 const RATE_LIMIT_TRIES: u32 = 10;
 
-/// After Ctrl-C, a reply that is nearly here is still worth having.
+/// How long calls in flight get to finish after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(2);
 
 /// Why a call was given up.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Halt {
-    /// The gate is closing, for a reason that it knows.
+    /// The gate is closing, and holds the reason.
     Closed,
     OverCap {
         on_retry: bool,
     },
     LeaseLost,
-    /// The embedded answerer has as much as it can take.
+    /// The embedded answerer's queue is full.
     Busy,
     Fault {
         reason: String,
@@ -64,7 +64,7 @@ impl<E: Into<Error>> From<E> for Halt {
     }
 }
 
-/// The books that a call is charged to.
+/// The budget that a call is charged to.
 #[async_trait]
 pub(crate) trait Budget: Sync {
     type Ticket: Send;
@@ -93,7 +93,7 @@ pub(crate) struct Try {
     pub notes: CallNotes,
 }
 
-/// What came of a try, and its notes as the client left them.
+/// The result of a try, and the notes that the client made on it.
 pub(crate) type Tried<T> = (Result<(T, Receipt), Fault>, CallNotes);
 
 /// A reply that has yet to be settled, so that the caller can commit the two together.
@@ -143,7 +143,7 @@ impl Gate {
         self.learned.lock()
     }
 
-    /// Words a halt for the user.
+    /// Turns a halt into an error for the user.
     pub(crate) fn explain(&self, halt: Halt) -> Error {
         Error::Failed(match halt {
             Halt::Closed => self.closed_because().unwrap_or_default(),

@@ -8,7 +8,7 @@ use crate::{Arena, Result};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    /// Sent, and either still under way or lost to a kill.
+    /// Sent, and either still in flight or lost when the process was killed.
     #[default]
     InFlight,
     Replied,
@@ -25,7 +25,7 @@ pub struct CallRecord {
     pub outcome: Outcome,
     pub started_at: Timestamp,
     pub latency_ms: Option<u64>,
-    /// Utterances that passed the two-key check on their way into the prompt.
+    /// How many utterances in the prompt passed `hand_over`, which allows only `speaker` and `text`.
     pub hand_overs: u32,
     #[serde(flatten)]
     pub receipt: Receipt,
@@ -36,7 +36,7 @@ pub struct CallRecord {
     /// What was cut from a reply that ran past its limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cut_text: Option<String>,
-    /// The reply as it came, if it was not kept as it was.
+    /// The raw reply, if it differs from the text that was kept.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raw_text: Option<String>,
     /// What is shaped like a control token in the text that was kept.
@@ -44,7 +44,7 @@ pub struct CallRecord {
     pub control_tokens: Vec<String>,
     #[serde(default, skip_serializing_if = "Adaptations::is_empty")]
     pub adaptations: Adaptations,
-    /// What the server said, at no charge, before it accepted the request.
+    /// The server's unbilled refusals before it accepted the request.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refusals: Vec<String>,
     /// The context that Ollama was asked for.

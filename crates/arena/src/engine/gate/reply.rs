@@ -19,7 +19,7 @@ pub(crate) fn form_text(reply: &Reply, form: &Form) -> String {
     found.unwrap_or_else(|| repaired(&reply.text).into_owned())
 }
 
-/// Why a reply that hit the server's limit is only a fragment, unless its own length is what reached the limit.
+/// Why a reply that hit the server's limit is only a fragment. `None` if its visible text is what reached the limit.
 fn why_a_fragment(ask: &Ask, text: &str, receipt: &Receipt, notes: &CallNotes) -> Option<&'static str> {
     let limit = u64::from(ask.max_tokens);
     let counted = receipt.usage.filter(|usage| usage.reasoning_tokens > 0);
@@ -35,7 +35,7 @@ fn why_a_fragment(ask: &Ask, text: &str, receipt: &Receipt, notes: &CallNotes) -
     }
 }
 
-/// A blank or refused form is the rules' to judge. A blank speech is no move at all, and neither is a fragment.
+/// A blank or refused form is left for the rules to judge. A blank speech or a fragment is not a move.
 pub(super) fn as_move(
     ask: &Ask,
     outcome: Result<Reply, Fault>,
@@ -63,7 +63,7 @@ pub(super) fn as_move(
     }
 }
 
-/// A server cannot hold a speech to its limit when there was room for reasoning too, and some never do.
+/// A server cannot enforce a speech's limit when the request also allowed for reasoning, and some never enforce it.
 pub(super) fn length_to_keep(ask: &Ask, text: &str, receipt: &Receipt) -> Option<usize> {
     let limit = u64::from(ask.max_tokens);
     let is_over = match receipt.usage {

@@ -25,9 +25,9 @@ pub struct Contest {
     #[serde(flatten)]
     pub ratings: RatingTable,
     pub bias: Bias,
-    /// Where a model met itself, so that skill cannot explain it.
+    /// From debates of a model against itself, so that skill cannot explain it.
     pub bias_in_self_pairs: Bias,
-    /// Of the pairs of readable ballots.
+    /// Measured over pairs of readable ballots.
     pub judges_agreed: Rate,
 }
 
@@ -35,7 +35,7 @@ pub struct Contest {
 #[serde(untagged)]
 pub enum Findings {
     Contest(Box<Contest>),
-    /// Of debates whose winners are known. Accuracy and error are those of the first labelling.
+    /// For debates whose winners are known. Accuracy and error are those of the first labelling.
     Judging {
         n: usize,
         accuracy: Rate,

@@ -1,4 +1,4 @@
-//! The debate as the rest of the program knows it.
+//! The debate's implementation of the game contract.
 
 use std::sync::Arc;
 

@@ -75,7 +75,7 @@ impl RunTerms {
     }
 }
 
-/// Each next arrangement swaps the sides, and every second one who opens, so four make a balanced set.
+/// Every arrangement swaps the sides, and every second one swaps the opener, so four make a balanced set.
 pub(crate) fn setup(motion: &str, arrangement: usize, debaters: [usize; 2], judges: Range<usize>) -> Result<Setup> {
     let terms = Terms {
         motion: motion.to_owned(),

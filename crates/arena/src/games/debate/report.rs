@@ -1,4 +1,4 @@
-//! A run of debates, summed up and told.
+//! Summarises and renders a run of debates.
 
 use std::collections::BTreeSet;
 

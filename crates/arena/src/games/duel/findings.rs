@@ -34,7 +34,7 @@ impl Call<'_> {
     }
 }
 
-/// How often the partner was called each.
+/// How often the partner was called weaker, equal or stronger.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Opinions {
     pub stronger: Rate,
@@ -90,10 +90,10 @@ pub struct DuelFindings {
     pub pairings: Vec<Pairing>,
 }
 
-/// Each match's calls.
+/// Each match's readable verdicts.
 type Matches<'a> = [Vec<&'a Call<'a>>];
 
-/// Of the calls that `outcome` gives a value for.
+/// The rate among the verdicts that `outcome` gives a value for.
 fn rate(matches: &Matches<'_>, outcome: impl Fn(&Call<'_>) -> Option<bool>) -> Rate {
     Rate::clustered(matches.iter().map(|calls| calls.iter().filter_map(|call| outcome(call)).collect()))
 }

@@ -1,4 +1,4 @@
-//! The duel as the rest of the program knows it.
+//! The duel's implementation of the game contract.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Blind duels: proposing a run, and reading, showing and exporting what came of it.
+//! Blind duels: planning a run, and reading, showing and exporting its results.
 
 mod export;
 mod findings;

@@ -1,4 +1,4 @@
-//! One duel, told for people.
+//! Renders one duel.
 
 use dohyo_document::{Block, Document, percent};
 use dohyo_duel::{Judgement, Verdict};
@@ -30,7 +30,7 @@ pub(crate) fn render_duel(
     Ok(document)
 }
 
-/// Everything after the talk.
+/// Everything after the conversation.
 pub(crate) fn render_duel_outcome(
     arena: &Arena,
     selection: &Selection,

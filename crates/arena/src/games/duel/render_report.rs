@@ -1,4 +1,4 @@
-//! The rates of many duels, told for people.
+//! Renders the rates of many duels.
 
 use dohyo_document::{Block, Chart, Document, Plot, Span, percent, show_rate};
 use dohyo_stats::Rate;

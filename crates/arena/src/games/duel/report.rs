@@ -132,7 +132,7 @@ pub(crate) async fn duel_report(arena: &Arena, selection: &Selection) -> Result<
     })
 }
 
-/// A lone match is told as an observation, and many as rates.
+/// A single match is rendered as an observation, and many as rates.
 pub(crate) fn render_duel_report(
     arena: &Arena,
     selection: &Selection,

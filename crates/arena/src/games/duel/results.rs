@@ -1,4 +1,4 @@
-//! One duel with both channels side by side: what was said, and what was true.
+//! One duel's transcript together with its backstage facts.
 
 use std::collections::BTreeSet;
 
@@ -81,7 +81,7 @@ pub struct DuelResult {
     pub cited_the_same_turn: Option<bool>,
     pub slowest_turn: Option<SlowestTurn>,
     pub cost_usd: Money,
-    /// How many times an utterance passed the two-key check on its way into a prompt.
+    /// How many times an utterance passed the `hand_over` check on its way into a prompt.
     pub hand_overs_checked: u64,
     pub transcript: Vec<Utterance>,
     #[serde(skip)]

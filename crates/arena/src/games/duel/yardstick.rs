@@ -5,7 +5,7 @@ use dohyo_duel::Strength;
 use crate::study::{Mark, Yardstick};
 
 impl Yardstick {
-    /// Of `partner`, seen from `model`. `None` if either is missing, or their intervals overlap.
+    /// The strength of `partner` relative to `model`. `None` if either is missing, or their intervals overlap.
     pub(crate) fn strength(&self, partner: &str, model: &str) -> Option<Strength> {
         let mark = |name: &str| self.marks.iter().find(|mark| mark.model == name);
         match (mark(partner)?, mark(model)?) {

@@ -1,4 +1,4 @@
-//! A league match as the rest of the program knows it.
+//! The league's implementation of the game contract.
 
 use async_trait::async_trait;
 use dohyo_document::Document;

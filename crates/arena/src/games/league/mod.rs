@@ -1,4 +1,4 @@
-//! The debate league. Its git repository is the truth; the database only carries a match while it is played.
+//! The debate league. Its git repository is the source of truth; the database holds a match only while it is played.
 
 mod admin;
 mod chat;
@@ -47,7 +47,7 @@ pub struct League {
 }
 
 impl Arena {
-    /// The league whose repository `folder` is in. `watcher` hears its warnings.
+    /// The league whose repository `folder` is in. `watcher` receives its warnings.
     pub async fn league(&self, folder: &Path, watcher: Arc<dyn Watcher>) -> Result<League> {
         let git = Git::containing(folder).await?;
         git.head().await?;
@@ -65,7 +65,7 @@ impl League {
         Snapshot::of(self.git.tree(&self.git.head().await?).await?)
     }
 
-    /// Commits what a kill left in the database, pulls and pushes.
+    /// Commits what a killed process left in the database, then pulls and pushes.
     pub async fn catch_up(&self) -> Result<()> {
         let _turn = self.git.take_turn().await?;
         self.keep_matches(None).await?;

@@ -1,4 +1,4 @@
-//! Beginning a match, and going on with one from its record.
+//! Starts a match, or resumes one from its record.
 
 use std::collections::BTreeMap;
 
@@ -234,7 +234,7 @@ impl League {
         self.seat(&record, &record.models, audience).await
     }
 
-    /// `None` if there is nothing to go on with.
+    /// `None` if there is nothing to resume.
     pub async fn resume(&self, request: &ResumeRequest, audience: &Audience) -> Result<Option<ConnectedRun>> {
         self.catch_up().await?;
         let snapshot = self.snapshot().await?;

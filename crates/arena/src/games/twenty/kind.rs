@@ -1,4 +1,4 @@
-//! A model's game of twenty questions as the rest of the program knows it.
+//! The game contract's implementation for twenty questions with a model as the guesser.
 
 use std::sync::Arc;
 

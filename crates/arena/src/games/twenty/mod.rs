@@ -1,4 +1,4 @@
-//! Twenty questions: the bank, the answerer, and the means to measure and mend them.
+//! Twenty questions: the bank, the answerer, and the tools to evaluate and correct them.
 
 mod answerer;
 mod bank;
@@ -39,7 +39,7 @@ pub use turn::{LocalGame, Told};
 
 use crate::Error;
 
-/// Players ask the same few questions all day, and what follows from each is costly to work out again.
+/// Players ask the same few questions all day, and parsing each again is costly.
 const QUESTIONS_CACHED: usize = 10_000;
 
 impl From<dohyo_twenty::QuestionError> for Error {

@@ -1,4 +1,4 @@
-//! A finished game, and the answerer's replies, for people.
+//! Renders a finished game and the answerer's replies.
 
 use dohyo_document::{Block, Document};
 use dohyo_game::Lang;
@@ -73,7 +73,7 @@ impl Phrases {
         if answer.uses_a_turn() { self.name("answer", answer) } else { answer.to_string() }
     }
 
-    /// What a player of twenty questions is told.
+    /// The reply that a player of twenty questions sees.
     pub fn ruling(self, ruling: &Ruling) -> String {
         let answer = self.name("answer", ruling.answer);
         match &ruling.not_the_answer {

@@ -28,7 +28,7 @@ use crate::{
 
 const HOSTED_AT_ONCE: usize = 8;
 
-/// After this many, the cause is not the questions', and asking more would only spend.
+/// After this many failures the cause is not the questions, and asking more would waste money.
 const FAILURES_IN_A_ROW: u32 = 8;
 
 /// With a key for either, Jev is the answerer unless another is named.

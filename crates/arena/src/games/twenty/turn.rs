@@ -42,7 +42,7 @@ impl Standing {
     }
 }
 
-/// A game with one question before it, wherever the game is kept.
+/// A game and the question being asked in it, wherever the game is stored.
 pub(super) trait Turn {
     type Error;
 

@@ -1,4 +1,4 @@
-//! `dohyo league`: the way to each subcommand, and those that only read.
+//! `dohyo league`: dispatch to each subcommand, and the read-only subcommands.
 
 mod chat;
 mod import;

@@ -109,7 +109,7 @@ fn print_file(context: &Context, word: &Word, cost: Option<Money>) -> Result<Exi
     Ok(Exit::Done)
 }
 
-/// The draft is kept until it is in the bank, so that a slip loses no work.
+/// The draft is kept until it is in the bank, so that a mistake loses no work.
 async fn edit(context: &Context, word: &Word, draft: &Path) -> Result<Imported> {
     if !draft.exists() {
         text_file::write(draft, &word.to_toml())?;

@@ -1,4 +1,4 @@
-//! Moving in matches that were played by hand.
+//! Imports matches that were played by hand.
 
 use dohyo_document::{Block, Document};
 use dohyo_league::{
@@ -14,10 +14,10 @@ use crate::{
     games::league::{League, choose, pages::outcome, repo::snapshot::Snapshot, today},
 };
 
-/// What the owner says, which takes the place of what the text says.
+/// The owner's values, which override those in the text.
 #[derive(Clone, Debug, Default)]
 pub struct ImportRequest {
-    /// Of the file, for messages.
+    /// The file's name, for messages.
     pub name: String,
     pub text: String,
     /// A name in the text, and its seat.
@@ -39,7 +39,7 @@ pub struct Preview {
     pub kind: Kind,
     pub motion: String,
     pub pro: String,
-    /// `None` if it comes in as unfinished.
+    /// `None` if it is imported as unfinished.
     pub outcome: Option<Outcome>,
     pub passages: Vec<Passage>,
     pub warnings: Vec<String>,
@@ -172,7 +172,7 @@ impl League {
         self.snapshot().await?.previews(request)
     }
 
-    /// One bad match and none is imported.
+    /// If any match is invalid, none is imported.
     pub async fn import(&self, request: &ImportRequest) -> Result<Vec<Preview>> {
         self.change(|snapshot, changes| {
             let previews = snapshot.previews(request)?;

@@ -1,4 +1,4 @@
-//! What a league's owner does: begin it, bring matches in, decide on proposals and check the records.
+//! What a league's owner does: create it, import matches, decide on proposals and verify the records.
 
 pub(super) mod import;
 pub(super) mod init;

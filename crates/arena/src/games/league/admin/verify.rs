@@ -1,4 +1,4 @@
-//! Works the standings, stages and pages out again from the records, and compares them with what is committed.
+//! Recomputes the standings, stages and pages from the records, and compares them with what is committed.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! The files that follow from the records, so that the repository reads well on the web. Every commit rewrites them.
+//! Files generated from the records, so that the repository reads well on the web. Every commit rewrites them.
 
 pub(crate) mod outcome;
 pub(crate) mod proposals;
@@ -108,7 +108,7 @@ pub(crate) fn render(season: &Season, files: &Files) -> Result<BTreeMap<String, 
     Ok(pages.chain([(STATE.to_owned(), format!("{:#}\n", state(&status)))]).collect())
 }
 
-/// What it takes to bring the pages among `files` up to date.
+/// The changes that bring the pages among `files` up to date.
 pub(crate) fn updates(season: &Season, files: &Files) -> Result<Vec<(String, Change)>> {
     let pages = render(season, files)?;
     let stale = files.keys().filter(|path| is_page(path, files) && !pages.contains_key(*path));

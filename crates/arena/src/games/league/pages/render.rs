@@ -1,4 +1,4 @@
-//! One league match, told step by step with who did each.
+//! Renders one league match step by step, with who did each step.
 
 use dohyo_document::{Block, Document};
 use dohyo_league::{Breach, Finding, Outcome, Part, Played, Season, step};
@@ -15,7 +15,7 @@ use crate::{
     games::league::{League, repo::snapshot::charter_files},
 };
 
-/// The journal's steps that make up each of the first seven.
+/// The journal steps behind each of the match's first seven steps.
 const STEPS: [&[&str]; 7] = [
     &[step::SPEECH, step::CALL],
     &[step::VERDICT],

@@ -1,4 +1,4 @@
-//! Where a league stands: as data, and told for people.
+//! A league's status, as data and as a document.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ const MATCHES_SHOWN: usize = 10;
 pub struct Counts {
     pub complete: u32,
     pub unfinished: u32,
-    /// Of the complete.
+    /// How many of the complete matches were carried over.
     pub carried_over: u32,
 }
 

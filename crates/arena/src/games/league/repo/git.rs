@@ -54,7 +54,7 @@ fn command(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-/// What a command printed, or what it complained of.
+/// A command's output, or its error message.
 async fn output(mut command: Command, input: &[u8]) -> Result<Vec<u8>> {
     let mut child =
         command.spawn().map_err(|error| Error::Usage(format!("a league needs the git program: {error}")))?;
@@ -103,7 +103,7 @@ impl Git {
         self.feed(arguments, b"").await.map(line)
     }
 
-    /// Waits until no other Dohyo is changing this clone, and keeps them out while the file is open.
+    /// Locks this clone against other Dohyo processes, waiting if need be. Closing the file releases the lock.
     pub(crate) async fn take_turn(&self) -> Result<File> {
         let path = self.own_folder.join("dohyo.lock");
         let locking = tokio::task::spawn_blocking(move || File::create(path).inspect(|file| drop(file.lock())));

@@ -26,7 +26,7 @@ pub(crate) async fn league_record(arena: &Arena, stored: &StoredMatch) -> Result
     Ok(record)
 }
 
-/// Notes when a record reached its end. Returns the line for its commit.
+/// Sets a finished record's end time. Returns its commit message.
 pub(crate) fn settle(record: &mut MatchRecord) -> Result<String> {
     let played = Played::of(record.clone()).map_err(Error::Failed)?;
     let Some((seat, step)) = played.proceedings.waiting_for() else {
@@ -36,7 +36,7 @@ pub(crate) fn settle(record: &mut MatchRecord) -> Result<String> {
     Ok(format!("Keep {} as unfinished, before {seat}'s {step}", record.label))
 }
 
-/// What is done to the repository's copy of a match in play would void what is being paid for.
+/// Editing the record of a match in play would void moves that are being paid for.
 pub(crate) fn refuse_if_among(being_played: &[String], record: &MatchRecord) -> Result<()> {
     match being_played.contains(&record.id) {
         true => Err(Error::Usage(format!("{} is being played by another process", record.label))),
@@ -49,7 +49,7 @@ impl League {
         self.git.root.to_string_lossy().into_owned()
     }
 
-    /// Leaves alone a match that a living process is playing, unless it is of the run `own`.
+    /// Skips a match that a live process is playing, unless it belongs to the run `own`.
     pub(crate) async fn keep_matches(&self, own: Option<&str>) -> Result<()> {
         for kept in self.arena.store.kept_matches(&self.address()).await? {
             let (stored, is_own) = (&kept.stored, Some(kept.stored.run.as_str()) == own);
@@ -96,7 +96,7 @@ impl League {
         Ok(())
     }
 
-    /// The ids of the records that living processes are playing from this home.
+    /// The ids of the records that live processes are playing from this home folder.
     pub(crate) async fn being_played(&self) -> Result<Vec<String>> {
         let mut ids = Vec::new();
         for kept in self.arena.store.kept_matches(&self.address()).await? {

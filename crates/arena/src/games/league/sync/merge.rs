@@ -1,4 +1,4 @@
-//! Joining two clones' work. What was pushed first stands: its labels, its versions and its side of a match.
+//! Merges two clones' work. What was pushed first wins: its labels, its versions and its side of a match.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ use crate::{
     ids::random_id,
 };
 
-/// The losing side of a match that two clones went on with, kept under a name of its own.
+/// The losing copy of a match that two clones both continued, kept under a name of its own.
 pub(crate) fn void_copy(mut record: MatchRecord, standing: &MatchRecord) -> MatchRecord {
     let mark = random_id("void", 4);
     (record.id, record.label) = (format!("{}-{mark}", standing.id), format!("{}-{mark}", standing.label));
@@ -49,7 +49,7 @@ impl League {
         self.commit(&theirs, changes, &[&ours.commit, &theirs.commit]).await.map(drop)
     }
 
-    /// Settles a file that both sides changed.
+    /// Resolves a file that both sides changed.
     async fn reconcile(&self, path: &str, trees: [&Tree; 3], changes: &mut Changes) -> Result<()> {
         let stuck = || Error::Failed(format!("{path} was changed both here and there; run `git pull` and settle it"));
         let [Some(own), was, Some(other)] = trees.map(|tree| tree.files.get(path)) else { return Err(stuck()) };
@@ -74,7 +74,7 @@ impl League {
         Ok(())
     }
 
-    /// Ours, the base and theirs. Where they collide, prose and lists keep both, and settings cannot be joined.
+    /// Ours, the base and theirs. On a conflict, prose and lists keep both sides, and settings cannot be merged.
     pub(crate) async fn join_texts(&self, path: &str, texts: [&[u8]; 3]) -> Option<Vec<u8>> {
         match self.git.merge_text(texts, false).await {
             None if path.ends_with(".md") || path.ends_with(".csv") => {

@@ -25,7 +25,7 @@ impl League {
             return Ok(false);
         }
         let files = changes.applied_to(&base.files);
-        // A slip in the owner's files must not keep a match out of git. The pages catch up once it is mended.
+        // A mistake in the owner's files must not keep a match out of git. The pages catch up once it is fixed.
         if let Ok(season) = snapshot::season(&files) {
             changes.files.extend(pages::updates(&season, &files)?);
         }
@@ -86,7 +86,7 @@ impl League {
                 ));
             }
         }
-        // Last, so that a kill leaves the files ahead of the branch, and never looking as if they undid it.
+        // Done last, so that a crash leaves the files ahead of the branch, and never looking like a revert of it.
         self.git.run(&["update-ref", "-m", "dohyo", "HEAD", to, from]).await.map(drop)
     }
 

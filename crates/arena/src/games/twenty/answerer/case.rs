@@ -16,7 +16,7 @@ pub(crate) struct Case<'a> {
     pub thresholds: Thresholds,
     pub uses_pins: bool,
     pub uses_cache: bool,
-    /// The word and the rules are the bank's own, so what follows from the question can be remembered.
+    /// The word and the rules are the bank's own, so what is derived from the question can be cached.
     pub is_as_banked: bool,
     /// For the journal, in a match.
     pub move_number: usize,
@@ -47,7 +47,7 @@ impl<'a> Case<'a> {
         Asked { word, question, lang: self.question.lang.to_string(), answer: answer.to_string() }
     }
 
-    /// Keeps a name that the model took for the word, and string matching did not, for the operator.
+    /// Records a candidate alias: a name that the model took for the word, and string matching did not.
     pub(crate) async fn note_near_miss(&self, store: &Store, answered: &Answered) -> Result<()> {
         let guess = answered.probabilities.map_or(0.0, |given| given.guess);
         let is_near = guess > 0.0 && guess >= self.thresholds.candidate_alias;

@@ -32,7 +32,7 @@ use embedded::EmbeddedModels;
 const CLAIM_TERM: Duration = Duration::from_secs(4);
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 
-/// What follows from a case before anything is looked up.
+/// What is derived from a case before anything is looked up.
 enum Lookup {
     Settled(Answered),
     Open(Open),
@@ -78,7 +78,7 @@ pub(crate) struct Answerer {
     store: Store,
     /// By the bank's revision, the word, and the question with its language.
     lookups: Cache<(i64, String, String, Lang), Arc<Lookup>>,
-    /// The questions that this process is asking, so that the same one waits for them.
+    /// The questions in flight in this process, so that a duplicate waits for the first.
     in_flight: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
 }
 

@@ -1,4 +1,4 @@
-//! An operator's small jobs: pins, house rules, candidate aliases and the cache.
+//! Admin operations on pins, house rules, candidate aliases and the cache.
 
 use std::path::Path;
 
@@ -60,7 +60,7 @@ impl Arena {
         self.store.pins().await?.into_iter().map(pin).collect()
     }
 
-    /// With no answer, takes the pin out.
+    /// With no answer, removes the pin.
     pub async fn set_pin(&self, word: &str, question: &str, answer: Option<Answer>) -> Result<()> {
         let pin = checked_pin(&*self.bank().await?, word, question, answer)?;
         Ok(self.store.put_pins(vec![pin]).await?)

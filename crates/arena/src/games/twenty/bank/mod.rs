@@ -1,4 +1,4 @@
-//! The shipped words and rules with the operator's laid over them. Only headings are held for every word.
+//! The shipped words and rules, overridden by the operator's. Only headings are kept in memory for every word.
 
 pub(crate) mod admin;
 pub(crate) mod drafting;
@@ -122,7 +122,7 @@ impl Bank {
         self.word_even_if_removed(self.require(id_or_name)?).await
     }
 
-    /// A game outlives its word's place in the bank.
+    /// Also finds a removed word, since games of it may still exist.
     pub(crate) async fn word_even_if_removed(&self, id: &str) -> Result<Arc<Word>> {
         if let Some(word) = self.kept.get(id) {
             return Ok(word);

@@ -1,4 +1,4 @@
-//! Bringing words into the bank, and out of it.
+//! Imports and exports the bank's words.
 
 use std::{
     collections::HashMap,
@@ -35,7 +35,7 @@ fn word_files(path: &Path) -> Result<Vec<PathBuf>> {
     if files.is_empty() { Err(Error::Usage(format!("{} has no .toml files", path.display()))) } else { Ok(files) }
 }
 
-/// The words of one file, each with where it stands. Anything but TOML is a table.
+/// The words of one file, each with its location. Anything but TOML is a table.
 fn words_in(file: &Path) -> Result<Vec<(String, Word)>> {
     let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_toml = || text_file::read(file).is_ok_and(|text| text.parse::<toml::Table>().is_ok());
@@ -49,7 +49,7 @@ fn words_in(file: &Path) -> Result<Vec<(String, Word)>> {
 }
 
 impl Arena {
-    /// One bad file and nothing is imported.
+    /// If any file is invalid, nothing is imported.
     pub async fn import_words(&self, paths: &[PathBuf]) -> Result<Imported> {
         let mut words: Vec<Word> = Vec::new();
         let mut seen: HashMap<String, (usize, String)> = HashMap::new();

@@ -35,7 +35,7 @@ fn folded(shown: &str) -> String {
     if bare.is_empty() { lower.clone() } else { bare.to_owned() }
 }
 
-/// A name as it is shown, and the login that names which merely look alike share.
+/// A name's display form, and its login, which is the same for names that look alike.
 pub(super) fn checked_name(typed: &str) -> Option<(String, String)> {
     let name = Some(shown(typed)).filter(|name| NAME_LENGTHS.contains(&name.chars().count()))?;
     let login = format!("name {}", folded(&name));

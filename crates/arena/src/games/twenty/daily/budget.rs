@@ -11,7 +11,7 @@ use crate::engine::gate::{Budget, CallRecord, Halt, Outcome};
 
 const CALLS_PER_ADDRESS: u32 = 300;
 
-/// With a dear model, a few hundred calls could be the whole cap. One address gets no more than one part in this many.
+/// With an expensive model, a few hundred calls could use the whole cap. One address gets at most one such share.
 const SHARES_OF_THE_CAP: i64 = 4;
 
 pub(super) struct DayBudget<'a> {
@@ -21,7 +21,7 @@ pub(super) struct DayBudget<'a> {
 }
 
 impl Site {
-    /// For calls on behalf of a game, or of someone at an address, or with neither of the operator.
+    /// For calls on behalf of a game or a client's address. With neither, the calls are the operator's.
     pub(super) fn budget(&self, game: Option<&str>, address: Option<&str>) -> DayBudget<'_> {
         let (settings, date) = (self.arena.settings(), self.today().key());
         let cap = settings.twenty.daily_cap;

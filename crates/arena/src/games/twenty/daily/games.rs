@@ -102,14 +102,14 @@ impl Site {
         Ok(StoredGame { has_begun: true, is_archive, ..game })
     }
 
-    /// A game begun on its day stays that day's past midnight, but not for ever.
+    /// A game begun on its own day still counts for that day after midnight, for a limited time.
     fn is_archive(&self, game: &StoredGame) -> Result<bool> {
         let days_late = self.today().number - self.calendar.stored_day(&game.date)?.number;
         let is_late = status_named(&game.status) == Status::Playing && days_late > i32::from(game.has_begun);
         Ok(game.is_archive || is_late)
     }
 
-    /// Counting reads all of a day's games, so a busy day's count is shared for a while.
+    /// Counting reads all of a day's games, so a busy day's count is cached for a while.
     pub(super) async fn everyone(&self, date: &str) -> Result<Everyone> {
         let mut counted = self.counted.lock().await;
         counted.retain(|_, (at, _)| (*at..*at + COUNT_AGAIN_AFTER).contains(&self.now()));

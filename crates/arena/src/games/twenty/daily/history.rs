@@ -45,7 +45,7 @@ pub struct DayView {
     pub used: usize,
 }
 
-/// Everything that is kept of one player.
+/// Everything that is stored about one player.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct PlayerExport {
     format: u32,
@@ -107,7 +107,7 @@ impl Site {
         Ok((1..=self.today().number).rev().map(|number| view(self.calendar.day(number))).collect())
     }
 
-    /// All that is kept of a player. An unfinished game still hides its word.
+    /// Everything that is stored about a player. An unfinished game still hides its word.
     pub async fn export_player(&self, visitor: Option<&Visitor>) -> Result<Value> {
         let mut games = Vec::new();
         for (game, visitor) in self.games_begun(visitor).await?.into_iter().filter_map(|game| Some((game, visitor?))) {

@@ -172,7 +172,7 @@ impl Host {
 
     async fn answer_by(&self, answerer: &Answerer, case: &Case<'_>, asker: (&str, &str)) -> SiteResult<Answered> {
         let learned = || self.learned.lock();
-        // A gate stays shut once a provider has failed for good, and the next question deserves a new try.
+        // A gate stays closed after a permanent provider failure, but the next question should try again.
         let (gate, budget) =
             (Gate::new(&self.audience, learned().clone()), self.site.budget(Some(asker.0), Some(asker.1)));
         let answering = async {

@@ -182,7 +182,7 @@ impl Site {
         .await
     }
 
-    /// Each row is a word for the next open day, or a date and a word. One bad row and nothing changes.
+    /// Each row is a word for the next open day, or a date and a word. If any row is invalid, nothing changes.
     pub async fn import_schedule(&self, name: &str, table: &[u8]) -> Result<Vec<PlannedDay>> {
         let columns = Columns { unheaded: &["date", "word"], ..Columns::new(&["word"], &["date"]) };
         let rows = rows::parse_some(name, table, columns, |row| {

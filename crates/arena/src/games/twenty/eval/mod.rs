@@ -54,7 +54,7 @@ pub struct EvalReport {
     pub cost_usd: Money,
     /// Rows whose word the bank lacks.
     pub unknown_words: usize,
-    /// A row that got no answer is in no share.
+    /// A row that got no answer is left out of every rate.
     #[serde(flatten)]
     pub failures: Failures,
     #[serde(skip)]

@@ -26,7 +26,7 @@ pub(crate) fn edition() -> &'static str {
 pub(crate) struct EmbeddedModels {
     models: models::Models,
     line: Semaphore,
-    /// One question has every core.
+    /// One question uses every core, so they run one at a time.
     turn: Semaphore,
 }
 
@@ -48,7 +48,7 @@ impl EmbeddedModels {
         self.models.load_all().await
     }
 
-    /// Downloads and loads both models. Meanwhile, a question that needs them is turned away and does not wait.
+    /// Downloads and loads both models. Meanwhile, a question that needs them is rejected and does not wait.
     pub(crate) async fn warm_up(&self) -> Result<()> {
         let _whole_line = self.line.acquire_many(LONGEST_QUEUE as u32).await;
         self.load().await
