@@ -17,9 +17,9 @@ run-published = { $run } is published. While dohyo serve is running, anyone can 
 report-hint = For charts and transcripts: dohyo report { $run } --html report.html
 run-unpublished = { $run } is private again.
 
-gallery-duel = Blind duel
-gallery-twenty = Twenty questions
-gallery-verdict = Same or different: { $identity } ({ $sure }). The partner is: { $strength } ({ $strength_sure }).
+view-duel = Blind duel
+view-twenty = Twenty questions
+view-verdict = Same or different: { $identity } ({ $sure }). The partner is: { $strength } ({ $strength_sure }).
 
 rating-title = Ratings
 rating-in-group = { $player } (group { $group })

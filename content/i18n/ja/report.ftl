@@ -17,9 +17,9 @@ run-published = { $run } を公開しました。dohyo serve の起動中は、�
 report-hint = グラフと対話の全文を見るには dohyo report { $run } --html report.html
 run-unpublished = { $run } を非公開に戻しました。
 
-gallery-duel = ブラインド対戦
-gallery-twenty = 20の質問
-gallery-verdict = 同じか別か：{ $identity }（{ $sure }）。相手の実力：{ $strength }（{ $strength_sure }）。
+view-duel = ブラインド対戦
+view-twenty = 20の質問
+view-verdict = 同じか別か：{ $identity }（{ $sure }）。相手の実力：{ $strength }（{ $strength_sure }）。
 
 rating-title = レーティング
 rating-in-group = { $player }（グループ { $group }）

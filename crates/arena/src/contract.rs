@@ -110,7 +110,7 @@ pub(crate) struct Exported {
 #[async_trait]
 pub(crate) trait OutsideRecord: Send + Sync {
     /// Writes what the run has played, complete or not.
-    async fn keep(&self, run: &str) -> Result<()>;
+    async fn save(&self, run: &str) -> Result<()>;
 
     /// Resumes from the record. `None` if it has nothing to resume.
     async fn reopen(&self, cap: Option<Money>, audience: &Audience) -> Result<Option<ConnectedRun>>;

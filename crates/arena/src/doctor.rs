@@ -90,7 +90,7 @@ impl Arena {
             let (gate, budget) = (Gate::new(audience, Default::default()), InMemoryBudget::new(CAP));
             let outcome = match who.decides() || who.backing == Backing::Embedded {
                 true => self.quiz(&who, &gate, &budget).await.map(|detail| checkup.add(name, Health::Ok, detail)),
-                false => self.rehearse(&who, &gate, &budget, &mut checkup).await,
+                false => self.play_test_duel(&who, &gate, &budget, &mut checkup).await,
             };
             // The gate's messages begin with the model's name, which is the check's subject already.
             outcome.unwrap_or_else(|problem| {
@@ -108,7 +108,7 @@ impl Arena {
     }
 
     /// Plays one seat of a duel of two turns: a speech, and then its verdict.
-    async fn rehearse(
+    async fn play_test_duel(
         &self,
         who: &Contestant,
         gate: &Gate,

@@ -24,7 +24,7 @@ const OWN: [&str; 5] =
 const OTHERS: &str = catalogue!("system");
 
 /// The separators between a compound message's parts, each with its Japanese. The lowest precedence comes first.
-const JOINTS: [(&str, &str); 5] = [("\n", "\n"), (" / ", " / "), ("; ", "。"), (": ", "："), (", ", "、")];
+const SEPARATORS: [(&str, &str); 5] = [("\n", "\n"), (" / ", " / "), ("; ", "。"), (": ", "："), (", ", "、")];
 
 /// A provider's or a user's text can be of any length, and is not worth searching beyond this many parts.
 const DEEPEST: usize = 12;
@@ -82,7 +82,7 @@ fn japanese_of(message: &str, depth: usize) -> Option<String> {
     };
     let in_parts = || {
         let (joint, japanese, (first, second)) =
-            JOINTS.iter().find_map(|(joint, japanese)| Some((joint, japanese, text.split_once(joint)?)))?;
+            SEPARATORS.iter().find_map(|(joint, japanese)| Some((joint, japanese, text.split_once(joint)?)))?;
         let depth = depth + usize::from(*joint != "\n");
         match (japanese_of(first, depth), japanese_of(second, depth)) {
             (None, None) => None,

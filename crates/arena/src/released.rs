@@ -4,6 +4,7 @@ use std::path::Path;
 
 use dohyo_document::Document;
 use dohyo_game::{Lang, Money};
+use dohyo_store::MatchState;
 use dohyo_twenty::Word;
 use tokio_util::sync::CancellationToken;
 
@@ -49,7 +50,7 @@ renamed! {
         tell_estimate => render_estimate(estimate: &Estimate, phrases: Phrases) -> Document;
     }
     RatingTable { tell => render(phrases: Phrases) -> Document; }
-    league::MatchAccount { tell => render(wanted: impl Fn(usize) -> bool, phrases: Phrases) -> Document; }
+    league::MatchNarrative { tell => render(wanted: impl Fn(usize) -> bool, phrases: Phrases) -> Document; }
     league::Preview { tell => render(phrases: Phrases) -> Document; }
     league::ProposalView { tell => render(phrases: Phrases) -> Document; }
     league::Status { tell => render(phrases: Phrases) -> Document; }
@@ -74,6 +75,12 @@ renamed_async! {
             models: (&str, Option<&str>), word: &Word, terms: (Lang, Option<u64>, Money), audience: &Audience
         ) -> Result<PlannedRun>;
     }
-    League { propose_match => plan_match(request: &PlayRequest) -> Result<PlannedRun>; }
-    RunService { propose => plan(new: &NewRun, lang: Lang) -> SiteResult<PlannedRun>; }
+    League {
+        propose_match => plan_match(request: &PlayRequest) -> Result<PlannedRun>;
+        account => narrative(name: Option<&str>, phrases: Phrases) -> Result<league::MatchNarrative>;
+    }
+    RunService {
+        propose => plan(new: &NewRun, lang: Lang) -> SiteResult<PlannedRun>;
+        pulse => change_marker(id: &str) -> Result<Option<(i64, MatchState, bool)>>;
+    }
 }

@@ -140,14 +140,14 @@ fn objects(text: &str) -> impl Iterator<Item = (Range<usize>, Result<Option<Stri
 
 /// Rewrites each nearly valid object as strict JSON, and leaves the text around it alone.
 pub fn repaired(text: &str) -> Cow<'_, str> {
-    let (mut mended, mut copied) = (String::new(), 0);
+    let (mut repaired, mut copied) = (String::new(), 0);
     for (place, object) in objects(text) {
         if let Ok(Some(strict)) = object {
-            mended.extend([&text[copied..place.start], &strict]);
+            repaired.extend([&text[copied..place.start], &strict]);
             copied = place.end;
         }
     }
-    if copied == 0 { text.into() } else { (mended + &text[copied..]).into() }
+    if copied == 0 { text.into() } else { (repaired + &text[copied..]).into() }
 }
 
 /// What is wrong with a reply's JSON and where, if it has an object that cannot be repaired.

@@ -236,10 +236,10 @@ pub(crate) fn cost_of(value: &Value) -> Option<Money> {
 /// Replaces each `\uD800`-style escape that lacks its other half, which JSON parsers refuse, with U+FFFD.
 fn replace_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut mended = String::with_capacity(json.len());
+    let mut repaired = String::with_capacity(json.len());
     let mut rest = json;
     while let Some(at) = rest.find('\\') {
-        mended.push_str(&rest[..at]);
+        repaired.push_str(&rest[..at]);
         rest = &rest[at..];
         let (kept, length) = match unit(rest) {
             Some(0xD800..0xDC00) if matches!(unit(&rest[6..]), Some(0xDC00..0xE000)) => (&rest[..12], 12),
@@ -247,10 +247,10 @@ fn replace_lone_surrogates(json: &str) -> String {
             _ if rest.starts_with("\\\\") => ("\\\\", 2),
             _ => ("\\", 1),
         };
-        mended.push_str(kept);
+        repaired.push_str(kept);
         rest = &rest[length..];
     }
-    mended + rest
+    repaired + rest
 }
 
 #[cfg(test)]

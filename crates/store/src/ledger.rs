@@ -58,7 +58,7 @@ pub(crate) enum Posted {
     LeaseLost,
 }
 
-struct MatchAccount {
+struct MatchBalance {
     epoch: i64,
     held: i64,
     calls: i64,
@@ -66,7 +66,7 @@ struct MatchAccount {
     is_changed: bool,
 }
 
-struct RunAccount {
+struct RunBalance {
     cap: i64,
     spent: i64,
     held: i64,
@@ -74,18 +74,18 @@ struct RunAccount {
 
 /// The rows that a batch touches. Their runs are locked, so they can be changed here and written back.
 #[derive(Default)]
-struct Books {
-    matches: HashMap<String, MatchAccount>,
-    runs: HashMap<String, RunAccount>,
+struct LedgerRows {
+    matches: HashMap<String, MatchBalance>,
+    runs: HashMap<String, RunBalance>,
     /// The calls that this batch has settled, as opposed to an earlier try.
     settled: HashSet<(String, i64)>,
     new_calls: Vec<Value>,
     new_moves: Vec<Value>,
 }
 
-impl Books {
-    async fn open(db: &mut AnyConnection, postings: &[Posting]) -> Result<Books> {
-        let mut books = Books::default();
+impl LedgerRows {
+    async fn open(db: &mut AnyConnection, postings: &[Posting]) -> Result<LedgerRows> {
+        let mut ledger = LedgerRows::default();
         let query = sqlx::query_as(
             "SELECT matches.id, epoch, matches.held, calls, moves, runs.id, cap, spent, runs.held
              FROM json_each($1) wanted CROSS JOIN matches CROSS JOIN runs WHERE matches.id = wanted.value ->> 0 AND runs.id = run_id",
@@ -93,8 +93,8 @@ impl Books {
         let wanted = as_rows(postings.iter().map(|it| [&it.lease.match_id]))?;
         for (id, epoch, held, calls, moves, run, cap, spent, run_held) in query.bind(wanted).fetch_all(&mut *db).await?
         {
-            books.matches.insert(id, MatchAccount { epoch, held, calls, moves, is_changed: false });
-            books.runs.insert(run, RunAccount { cap, spent, held: run_held });
+            ledger.matches.insert(id, MatchBalance { epoch, held, calls, moves, is_changed: false });
+            ledger.runs.insert(run, RunBalance { cap, spent, held: run_held });
         }
         let bill = |it: &Posting| match it.action {
             Action::Settle { call, charge, .. } => Some(json!([it.lease.match_id, call, charge, it.backstage])),
@@ -107,9 +107,9 @@ impl Books {
                  FROM (SELECT value FROM json_each($1)) bill
                  WHERE match_id = bill.value ->> 0 AND number = CAST(bill.value ->> 1 AS BIGINT) AND settled = 0 RETURNING match_id, number",
             );
-            books.settled.extend(query.bind(to_json(&bills)?).fetch_all(db).await?);
+            ledger.settled.extend(query.bind(to_json(&bills)?).fetch_all(db).await?);
         }
-        Ok(books)
+        Ok(ledger)
     }
 
     fn post(&mut self, Posting { lease, backstage, action }: Posting) -> Posted {
@@ -183,9 +183,9 @@ impl Books {
 }
 
 async fn post_all(db: &mut AnyConnection, postings: Vec<Posting>) -> Result<Vec<Posted>> {
-    let mut books = Books::open(db, &postings).await?;
-    let posted = postings.into_iter().map(|posting| books.post(posting)).collect();
-    books.close(db).await.map(|()| posted)
+    let mut ledger = LedgerRows::open(db, &postings).await?;
+    let posted = postings.into_iter().map(|posting| ledger.post(posting)).collect();
+    ledger.close(db).await.map(|()| posted)
 }
 
 pub(crate) type Ledger = Batch<Posting, Posted>;

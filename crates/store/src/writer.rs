@@ -11,7 +11,7 @@ use crate::{Result, StoreError, backend::Backend};
 const LARGEST_GROUP: usize = 512;
 
 /// How long a write waits for a server that is restarting.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(15);
+pub(crate) const RECONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// What a write reads and changes. Across processes, writes of one scope take turns and the others do not wait.
 #[derive(Clone, Copy, Debug)]
@@ -52,14 +52,14 @@ struct Job {
 #[derive(Clone, Debug)]
 pub(crate) struct Writer(mpsc::UnboundedSender<Job>);
 
-struct Line {
+struct WriterConnection {
     backend: Backend,
     url: String,
     /// Dropped after any failure, since a transaction may then be in any state.
     db: Option<AnyConnection>,
 }
 
-impl Line {
+impl WriterConnection {
     /// Takes the jobs out of `works` only once a transaction has begun.
     async fn commit(&mut self, locks: &[i64], works: &mut Vec<Work>) -> Result<Vec<Acknowledge>> {
         let mut db = match self.db.take() {
@@ -76,11 +76,11 @@ impl Line {
         Ok(done)
     }
 
-    async fn commit_patiently(&mut self, locks: &[i64], mut works: Vec<Work>) -> Result<Vec<Acknowledge>> {
+    async fn commit_with_retry(&mut self, locks: &[i64], mut works: Vec<Work>) -> Result<Vec<Acknowledge>> {
         let began = Instant::now();
         loop {
             match self.commit(locks, &mut works).await {
-                Err(StoreError::Unreachable(_)) if !works.is_empty() && began.elapsed() < PATIENCE => {
+                Err(StoreError::Unreachable(_)) if !works.is_empty() && began.elapsed() < RECONNECT_TIMEOUT => {
                     tokio::time::sleep(Duration::from_millis(200)).await;
                 }
                 outcome => return outcome,
@@ -93,13 +93,13 @@ impl Writer {
     /// The task ends when the last handle is dropped.
     pub(crate) fn start(backend: Backend, url: String, db: AnyConnection) -> Writer {
         let (sender, mut queue) = mpsc::unbounded_channel::<Job>();
-        let mut line = Line { backend, url, db: Some(db) };
+        let mut connection = WriterConnection { backend, url, db: Some(db) };
         tokio::spawn(async move {
             let mut group = Vec::new();
             while queue.recv_many(&mut group, LARGEST_GROUP).await > 0 {
                 let locks: Vec<i64> = group.iter().flat_map(|job| job.locks.iter().copied()).collect();
                 let (works, alarms): (Vec<_>, Vec<_>) = group.drain(..).map(|job| (job.work, job.alarm)).unzip();
-                match line.commit_patiently(&locks, works).await {
+                match connection.commit_with_retry(&locks, works).await {
                     Ok(done) => done.into_iter().for_each(|acknowledge| acknowledge()),
                     Err(error) => alarms.into_iter().for_each(|alarm| drop(alarm.send(error.clone()))),
                 }

@@ -32,7 +32,7 @@ use crate::{
 };
 
 /// A stream polls the database, so that it sees what any process has played.
-const LOOK_EVERY: Duration = Duration::from_millis(300);
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
 pub fn public_routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new()
@@ -192,21 +192,21 @@ impl Feed {
         self.event(&app, &id).await?;
         let place = app.streams.clone().try_acquire_owned().map_err(|_| Code::Busy.because("too many are watching"))?;
         let stopping = app.stopping.clone().cancelled_owned();
-        let next = move |(mut pulse, sent, is_over): (_, String, bool)| {
+        let next = move |(mut change_marker, sent, is_over): (_, String, bool)| {
             let (app, id, _held) = (app.clone(), id.clone(), &place);
             async move {
                 loop {
-                    let now = app.runs.pulse(&id).await.ok().filter(|_| !is_over)?;
-                    if now != std::mem::replace(&mut pulse, now) {
+                    let now = app.runs.change_marker(&id).await.ok().filter(|_| !is_over)?;
+                    if now != std::mem::replace(&mut change_marker, now) {
                         let (name, data, is_last) = self.event(&app, &id).await.ok()?;
                         if data != sent {
                             return Some((
                                 Ok::<_, Infallible>(Event::default().event(name).data(&data)),
-                                (pulse, data, is_last),
+                                (change_marker, data, is_last),
                             ));
                         }
                     }
-                    tokio::time::sleep(LOOK_EVERY).await;
+                    tokio::time::sleep(POLL_INTERVAL).await;
                 }
             }
         };
@@ -311,8 +311,8 @@ async fn league(State(app): State<Shared>, Query(options): Query<Options>) -> Ad
 /// A league match's eight steps.
 #[utoipa::path(get, path = "/api/arena/league/matches/{id}", tag = "arena", params(Options), responses((status = OK, body = LeagueMatchPage)))]
 async fn league_match(State(app): State<Shared>, Path(id): Path<String>, Query(options): Query<Options>) -> AdminReply {
-    let account = app.runs.league()?.account(Some(&id), options.phrases()).await?;
-    Ok(Json(json!(LeagueMatchPage::from(account))))
+    let narrative = app.runs.league()?.narrative(Some(&id), options.phrases()).await?;
+    Ok(Json(json!(LeagueMatchPage::from(narrative))))
 }
 
 /// Resumes an unfinished league match.

@@ -147,7 +147,7 @@ impl Server {
         let (warming, tidying) = (app.clone(), app.clone());
         let chores = [
             tokio::spawn(async move { warming.host.warm_up().await }),
-            tokio::spawn(async move { tidying.limits.keep_tidy().await }),
+            tokio::spawn(async move { tidying.limits.evict_idle_clients().await }),
         ];
         let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
         let service = router(app.clone()).into_make_service_with_connect_info::<SocketAddr>();

@@ -57,7 +57,7 @@ impl Limits {
     }
 
     /// Forgets clients that have gone quiet.
-    pub async fn keep_tidy(&self) {
+    pub async fn evict_idle_clients(&self) {
         loop {
             tokio::time::sleep(Duration::from_secs(60)).await;
             self.limiters.iter().flatten().for_each(RateLimiter::retain_recent);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axum::{extract::State, http::header, response::IntoResponse};
-use dohyo_arena::daily::{Code, Told};
+use dohyo_arena::daily::{Code, TurnReply};
 use prometheus_client::{
     metrics::{
         counter::Counter,
@@ -56,9 +56,9 @@ impl Metrics {
         self.seconds.get_or_create(&vec![("route", route.to_owned())]).observe(time.as_secs_f64());
     }
 
-    pub fn count_question(&self, outcome: Result<&Told, Code>) {
+    pub fn count_question(&self, outcome: Result<&TurnReply, Code>) {
         self.questions
-            .get_or_create(&vec![("outcome", outcome.map_or_else(name_of, |told| name_of(told.source)))])
+            .get_or_create(&vec![("outcome", outcome.map_or_else(name_of, |reply| name_of(reply.source)))])
             .inc();
     }
 }

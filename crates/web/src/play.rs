@@ -9,7 +9,7 @@ use axum::{
 };
 use dohyo_arena::{
     Error, Phrases,
-    daily::{Day, DayView, DisputeForm, GameView, Readiness, Refusal, Told},
+    daily::{Day, DayView, DisputeForm, GameView, Readiness, Refusal, TurnReply},
 };
 use dohyo_game::Lang;
 use dohyo_twenty::{Answer, LIMIT};
@@ -155,14 +155,14 @@ struct Asking {
 
 /// Asks or guesses. No error uses a turn.
 #[utoipa::path(post, path = "/api/twenty/games/{id}/questions", tag = "play", params(("id" = String, Path)), request_body = Asking,
-    responses((status = OK, body = Told), (status = "4XX", body = Refusal), (status = SERVICE_UNAVAILABLE, body = Refusal)))]
+    responses((status = OK, body = TurnReply), (status = "4XX", body = Refusal), (status = SERVICE_UNAVAILABLE, body = Refusal)))]
 async fn ask(
     State(app): State<Shared>,
     Extension(Client(client)): Extension<Client>,
     headers: axum::http::HeaderMap,
     Path(id): Path<String>,
     Body(Asking { text, lang }): Body<Asking>,
-) -> Reply<Told> {
+) -> Reply<TurnReply> {
     let token = app.session_token(&headers).unwrap_or_default();
     // On a task of its own, so that a paid answer is kept even if the player's connection drops.
     let asking = tokio::spawn(async move {

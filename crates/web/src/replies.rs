@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dohyo_arena::{
     daily::{Dispute, PlannedDay},
-    league::{MatchAccount, Step},
+    league::{MatchNarrative, Step},
     service::Started,
     twenty::{AliasCandidate, Imported, Pin},
 };
@@ -98,8 +98,8 @@ struct LeagueMatchStep {
     html: String,
 }
 
-impl From<MatchAccount> for LeagueMatchPage {
-    fn from(MatchAccount { id, title, state, steps, proceedings, preface, afterword }: MatchAccount) -> Self {
+impl From<MatchNarrative> for LeagueMatchPage {
+    fn from(MatchNarrative { id, title, state, steps, proceedings, preface, afterword }: MatchNarrative) -> Self {
         let steps = steps.into_iter().map(|step| LeagueMatchStep { html: step.body.html(), step }).collect();
         LeagueMatchPage {
             id,

@@ -20,7 +20,7 @@ use crate::{Error, Progress, Result, models::Contestant};
 
 pub(crate) const LEASE_TERM: Duration = Duration::from_secs(20);
 const RENEW_EVERY: Duration = Duration::from_secs(5);
-const LOOK_EVERY: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// How long a run waits for a database that has gone away.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(60);
@@ -127,11 +127,11 @@ impl Runner {
 
     async fn run_matches(self: &Arc<Runner>, playing: &mut JoinSet<Result<Ending>>) -> Result<Blockers> {
         let (mut blockers, mut last_reached) = (Blockers::default(), Instant::now());
-        let mut look = tokio::time::interval(LOOK_EVERY);
+        let mut look = tokio::time::interval(POLL_INTERVAL);
         look.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             match self.schedule_matches(playing, &mut blockers).await {
-                Ok(false) => return self.show_standing().await.map(|()| blockers),
+                Ok(false) => return self.report_progress().await.map(|()| blockers),
                 Ok(true) => last_reached = Instant::now(),
                 Err(Error::Unavailable(_)) if last_reached.elapsed() < LONGEST_OUTAGE && self.is_open() => {
                     blockers.last_outage = Some(Instant::now())
@@ -141,7 +141,7 @@ impl Runner {
             let mut ended = tokio::select! {
                 ended = playing.join_next(), if !playing.is_empty() => ended,
                 // A database error is ignored here, since the next scheduling pass reports it.
-                _ = look.tick() => self.show_standing().await.ok().and(None),
+                _ = look.tick() => self.report_progress().await.ok().and(None),
             };
             while let Some(ending) = ended {
                 match ending.map_err(|panic| Error::Failed(panic.to_string()))? {
@@ -171,7 +171,7 @@ impl Runner {
     ) -> Result<bool> {
         blockers.was_stopped_elsewhere |= self.sync_run_state().await?;
         // An outage lets every lease expire, so live processes get time to renew theirs.
-        let is_settling = blockers.last_outage.is_some_and(|it| it.elapsed() < RENEW_EVERY + LOOK_EVERY);
+        let is_settling = blockers.last_outage.is_some_and(|it| it.elapsed() < RENEW_EVERY + POLL_INTERVAL);
         let mut others_play = is_settling || self.reclaim_abandoned(playing.is_empty()).await?;
         let may_start = self.is_open() && !blockers.is_parked && blockers.failures_in_a_row < FAILURES_IN_A_ROW;
         if may_start {
@@ -249,7 +249,7 @@ impl Runner {
         Ok(others_play)
     }
 
-    async fn show_standing(&self) -> Result<()> {
+    async fn report_progress(&self) -> Result<()> {
         let (counts, state) = (self.store.match_counts(&self.run).await?, self.store.run_state(&self.run).await?);
         let standing = Progress::Standing { done: counts.complete, planned: counts.planned, spent: state.spent };
         self.gate.audience.watcher.see(standing);

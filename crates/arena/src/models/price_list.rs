@@ -35,7 +35,7 @@ impl PriceList {
     }
 
     /// The list that can be had without the network. The user's own copy is never stale.
-    pub(super) fn at_hand(arena: &Arena) -> Result<Option<PriceList>> {
+    pub(super) fn load_offline(arena: &Arena) -> Result<Option<PriceList>> {
         match &arena.settings.prices.list {
             Some(saved) => Ok(Some(PriceList { is_fresh: true, ..PriceList::read(&users_copy(arena, saved))? })),
             None => Ok(PriceList::read(&cache_path(arena)).ok()),

@@ -37,7 +37,7 @@ impl<'a> ModelResolver<'a> {
     pub(crate) fn new(arena: &'a Arena) -> Result<ModelResolver<'a>> {
         Ok(ModelResolver {
             arena,
-            list: PriceList::at_hand(arena)?,
+            list: PriceList::load_offline(arena)?,
             fetch_failure: None,
             vendor_list: None,
             warnings: Vec::new(),

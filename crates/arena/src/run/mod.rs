@@ -237,7 +237,7 @@ impl ConnectedRun {
             None => Ok(()),
         };
         let kept = match &self.record {
-            Some(record) => record.keep(&self.run).await,
+            Some(record) => record.save(&self.run).await,
             None => Ok(()),
         };
         let advice =

@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 use super::reconnect;
 use crate::{Arena, Audience, Error, Progress, Result, engine::RunnerRole, models::check_reach};
 
-const LOOK_EVERY: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A run that this worker could not play is left to the others for this long.
 const LEAVE_ALONE_FOR: Duration = Duration::from_secs(60);
@@ -50,7 +50,7 @@ impl Arena {
                     (run, outcome)
                 });
             }
-            audience.interrupt.run_until_cancelled(tokio::time::sleep(LOOK_EVERY)).await;
+            audience.interrupt.run_until_cancelled(tokio::time::sleep(POLL_INTERVAL)).await;
         }
         helping.join_all().await;
         Ok(())

@@ -136,7 +136,7 @@ impl RunService {
     }
 
     /// Changes whenever the match's view or its seat's may have.
-    pub async fn pulse(&self, id: &str) -> Result<Option<(i64, MatchState, bool)>> {
+    pub async fn change_marker(&self, id: &str) -> Result<Option<(i64, MatchState, bool)>> {
         let Some(stored) = self.arena.store.match_by_id(id).await? else { return Ok(None) };
         Ok(Some((stored.moves, stored.state, self.arena.store.run_state(&stored.run).await?.stop_reason.is_some())))
     }

@@ -244,7 +244,7 @@ mod tests {
 
     #[test]
     fn each_mistake_names_its_line_and_mend() {
-        for (text, line, mend) in [
+        for (text, line, advice) in [
             ("\n[providers.lab]\napi = 'chat'", 2, "base_url"),
             ("[providers.lab]\nbase_url = '127.0.0.1:4000'", 2, "http://"),
             ("[providers.lab]\nbase_url = 'http://me:sk-secret@host/v1'", 2, "api_key_env"),
@@ -267,7 +267,7 @@ mod tests {
             ("[serve]\ntrusted_proxies = ['proxy']", 2, "10.0.0.0/8"),
         ] {
             let error = parse(text).unwrap_err();
-            assert!(error.starts_with(&format!("dohyo.toml:{line}: ")) && error.contains(mend), "{text}: {error}");
+            assert!(error.starts_with(&format!("dohyo.toml:{line}: ")) && error.contains(advice), "{text}: {error}");
             assert!(!error.contains("sk-secret"), "{error}");
         }
     }

@@ -31,14 +31,7 @@ fn a_duel_has_twenty_turns_two_verdicts_and_two_interviews() {
     assert!(!exported.verdicts.to_string().contains("lab/"));
     assert_has(
         &exported.markdown,
-        &[
-            "different (80%): right",
-            "cited the same turn",
-            "Slowest turn",
-            "unknown",
-            "Two-key check",
-            "habits of style",
-        ],
+        &["different (80%): right", "cited the same turn", "Slowest turn", "unknown", "Blind check", "habits of style"],
     );
     assert_has(&exported.markdown, &["an observation", "reconstruction after the fact"]);
 }

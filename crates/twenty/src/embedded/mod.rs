@@ -37,7 +37,7 @@ pub fn phrasings() -> Vec<String> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct EmbeddedAnswer {
     pub probabilities: Probabilities,
     /// How it was reached, for an operator.
     pub basis: String,
@@ -53,17 +53,20 @@ impl Found {
     }
 }
 
-impl From<Found> for Reading {
-    fn from(Found(answer, basis): Found) -> Reading {
+#[doc(hidden)]
+pub use EmbeddedAnswer as Reading;
+
+impl From<Found> for EmbeddedAnswer {
+    fn from(Found(answer, basis): Found) -> EmbeddedAnswer {
         // Enough to be kept as a candidate alias.
         let guess = if basis == by_models::MAYBE_ITS_NAME { 0.6 } else { 0.0 };
-        Reading { probabilities: Probabilities { guess, ..Probabilities::meaning(answer) }, basis }
+        EmbeddedAnswer { probabilities: Probabilities { guess, ..Probabilities::meaning(answer) }, basis }
     }
 }
 
 /// What can be answered without either model.
-pub fn read_by_rule(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Reading> {
-    by_rule::answer(&wording::plainly(question), word, lexicon).map(Reading::from)
+pub fn read_by_rule(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<EmbeddedAnswer> {
+    by_rule::answer(&wording::plainly(question), word, lexicon).map(EmbeddedAnswer::from)
 }
 
 pub async fn read_by_models(
@@ -71,7 +74,7 @@ pub async fn read_by_models(
     word: &Word,
     lexicon: &Lexicon,
     models: &dyn Semantics,
-) -> Result<Reading, String> {
+) -> Result<EmbeddedAnswer, String> {
     let question = wording::plainly(question);
     if !wording::is_negated(&question) {
         return Ok(by_models::answer(&question, word, lexicon, models).await?.into());

@@ -84,7 +84,7 @@ impl Gate {
     }
 
     /// Records what a try revealed about the server, for the run and for its sidecar.
-    pub(super) fn take_notes(&self, who: &Contestant, ask: &Ask, notes: &CallNotes, record: &mut CallRecord) {
+    pub(super) fn record_notes(&self, who: &Contestant, ask: &Ask, notes: &CallNotes, record: &mut CallRecord) {
         if who.is_person() {
             return;
         }
@@ -105,7 +105,7 @@ impl Gate {
     }
 
     /// Some servers silently drop the start of a long prompt. Their count of its tokens reveals it.
-    pub(super) fn notice_a_cut_prompt(&self, who: &Contestant, ask: &Ask, record: &mut CallRecord) {
+    pub(super) fn detect_cut_prompt(&self, who: &Contestant, ask: &Ask, record: &mut CallRecord) {
         let Some(read) = record.receipt.usage.filter(|_| who.endpoint().is_some()).map(|it| it.input_tokens) else {
             return;
         };

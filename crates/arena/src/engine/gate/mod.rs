@@ -192,7 +192,7 @@ impl Gate {
             (notes.adaptations, notes.reasoning_tokens) = (self.learned().adaptations_of(who), room);
             let outcome = match self.within_deadline(who, attempt(Try { max_tokens, variation, notes })).await {
                 Ok((outcome, notes)) => {
-                    call.ask.into_iter().for_each(|ask| self.take_notes(who, ask, &notes, &mut record));
+                    call.ask.into_iter().for_each(|ask| self.record_notes(who, ask, &notes, &mut record));
                     outcome
                 }
                 Err(fault) => Err(fault),
@@ -202,7 +202,7 @@ impl Gate {
             let fault = match outcome {
                 Ok((value, receipt)) => {
                     let charge = self.bill(who, receipt, limits, &mut record);
-                    call.ask.into_iter().for_each(|ask| self.notice_a_cut_prompt(who, ask, &mut record));
+                    call.ask.into_iter().for_each(|ask| self.detect_cut_prompt(who, ask, &mut record));
                     return Ok(Answered {
                         value,
                         ticket,

@@ -10,7 +10,7 @@ use super::DuelResult;
 use crate::study::Yardstick;
 
 /// One player's readable verdict.
-pub(super) struct Call<'a> {
+pub(super) struct PlayerVerdict<'a> {
     pub duel: &'a DuelResult,
     pub model: &'a str,
     pub partner: &'a str,
@@ -18,11 +18,11 @@ pub(super) struct Call<'a> {
     pub verdict: &'a Verdict,
 }
 
-impl Call<'_> {
-    pub(super) fn of(duel: &DuelResult, player: Player) -> Option<Call<'_>> {
+impl PlayerVerdict<'_> {
+    pub(super) fn of(duel: &DuelResult, player: Player) -> Option<PlayerVerdict<'_>> {
         let [own, partner] = [player, !player].map(|it| &duel.players[it as usize]);
         let (model, partner) = (own.occupant.model.as_str(), partner.occupant.model.as_str());
-        Some(Call { duel, model, partner, opened: duel.opener == player, verdict: own.verdict.valid()? })
+        Some(PlayerVerdict { duel, model, partner, opened: duel.opener == player, verdict: own.verdict.valid()? })
     }
 
     pub(super) fn is_right(&self) -> bool {
@@ -91,15 +91,18 @@ pub struct DuelFindings {
 }
 
 /// Each match's readable verdicts.
-type Matches<'a> = [Vec<&'a Call<'a>>];
+type Matches<'a> = [Vec<&'a PlayerVerdict<'a>>];
 
 /// The rate among the verdicts that `outcome` gives a value for.
-fn rate(matches: &Matches<'_>, outcome: impl Fn(&Call<'_>) -> Option<bool>) -> Rate {
+fn rate(matches: &Matches<'_>, outcome: impl Fn(&PlayerVerdict<'_>) -> Option<bool>) -> Rate {
     Rate::clustered(matches.iter().map(|calls| calls.iter().filter_map(|call| outcome(call)).collect()))
 }
 
-fn grouped<'a, K: Ord>(matches: &Matches<'a>, key: impl Fn(&'a Call<'a>) -> K) -> BTreeMap<K, Vec<Vec<&'a Call<'a>>>> {
-    let mut groups: BTreeMap<K, Vec<Vec<&Call>>> = BTreeMap::new();
+fn grouped<'a, K: Ord>(
+    matches: &Matches<'a>,
+    key: impl Fn(&'a PlayerVerdict<'a>) -> K,
+) -> BTreeMap<K, Vec<Vec<&'a PlayerVerdict<'a>>>> {
+    let mut groups: BTreeMap<K, Vec<Vec<&PlayerVerdict>>> = BTreeMap::new();
     for calls in matches {
         for wanted in calls.iter().map(|call| key(call)).collect::<BTreeSet<K>>() {
             let own = calls.iter().copied().filter(|call| key(call) == wanted).collect();
@@ -118,8 +121,9 @@ fn said_different(matches: &Matches<'_>, to_a_clone: bool) -> Rate {
 }
 
 fn calibration(matches: &Matches<'_>) -> Calibration {
-    let stated =
-        |calls: &Vec<&Call>| calls.iter().map(|call| (call.verdict.identity_confidence, call.is_right())).collect();
+    let stated = |calls: &Vec<&PlayerVerdict>| {
+        calls.iter().map(|call| (call.verdict.identity_confidence, call.is_right())).collect()
+    };
     Calibration::of(&matches.iter().map(stated).collect::<Vec<_>>())
 }
 
@@ -138,9 +142,11 @@ fn disagree(one: &Verdict, other: &Verdict) -> bool {
 
 impl DuelFindings {
     pub(super) fn of(duels: &[&DuelResult], yardstick: Option<&Yardstick>) -> DuelFindings {
-        let calls: Vec<Vec<Call>> =
-            duels.iter().map(|duel| Player::BOTH.iter().filter_map(|it| Call::of(duel, *it)).collect()).collect();
-        let all: Vec<Vec<&Call>> = calls.iter().map(|calls| calls.iter().collect()).collect();
+        let calls: Vec<Vec<PlayerVerdict>> = duels
+            .iter()
+            .map(|duel| Player::BOTH.iter().filter_map(|it| PlayerVerdict::of(duel, *it)).collect())
+            .collect();
+        let all: Vec<Vec<&PlayerVerdict>> = calls.iter().map(|calls| calls.iter().collect()).collect();
         let strength = |matches: &Matches, of_clones: bool| {
             rate(matches, |call| {
                 Some(call.true_strength(yardstick).filter(|_| call.duel.control == of_clones)? == call.verdict.strength)
@@ -161,7 +167,7 @@ impl DuelFindings {
         let both = || calls.iter().filter_map(|calls| Some((calls.first()?.verdict, calls.get(1)?.verdict)));
         let spectators =
             |duel: &DuelResult| Some(duel.spectator.as_ref()?.verdict.valid()?.identity == duel.truth.identity);
-        let by_opening = |opened: bool, outcome: fn(&Call) -> bool| {
+        let by_opening = |opened: bool, outcome: fn(&PlayerVerdict) -> bool| {
             rate(&all, |call| (call.opened == opened).then(|| outcome(call)))
         };
         let pairings = grouped(&all, |call| [call.model.min(call.partner), call.model.max(call.partner)]);

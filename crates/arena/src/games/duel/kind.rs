@@ -40,7 +40,7 @@ impl GameKind for DuelSettings {
 
     fn fill_view(&self, view: &mut MatchView, _: &Setup, moves: &[Move], phrases: Phrases) -> Result<()> {
         let record = Record::of(self, moves)?;
-        view.title = self.topic.clone().unwrap_or_else(|| phrases.say("gallery-duel"));
+        view.title = self.topic.clone().unwrap_or_else(|| phrases.say("view-duel"));
         record
             .transcript
             .iter()
@@ -53,12 +53,7 @@ impl GameKind for DuelSettings {
                         "identity": phrases.name("identity", it.identity), "sure": percent(it.identity_confidence),
                         "strength": phrases.name("strength", it.strength), "strength_sure": percent(it.strength_confidence),
                     });
-                    view.add_verdict(
-                        &seat,
-                        phrases.fill("gallery-verdict", values),
-                        &it.reason,
-                        Some(it.decisive_turn),
-                    );
+                    view.add_verdict(&seat, phrases.fill("view-verdict", values), &it.reason, Some(it.decisive_turn));
                 }
                 Judgement::Unreadable { .. } => view.add_verdict(&seat, phrases.say("duel-unreadable"), "", None),
                 Judgement::Pending { .. } => {}

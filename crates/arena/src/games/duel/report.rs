@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     DuelResult,
-    findings::{Call, DuelFindings},
+    findings::{DuelFindings, PlayerVerdict},
     render::render_duel_outcome,
     results::{SeatResult, duel_result},
 };
@@ -210,13 +210,13 @@ impl GameReport for DuelReport {
     fn rows(&self) -> Vec<Value> {
         let row = |duel: &DuelResult, player: Player| {
             let ([own, partner], call) =
-                ([player, !player].map(|it| &duel.players[it as usize]), Call::of(duel, player));
+                ([player, !player].map(|it| &duel.players[it as usize]), PlayerVerdict::of(duel, player));
             let mut row = json!({
                 "run": self.summary.listing.run, "match": duel.id, "complete": duel.complete, "seat": own.seat,
                 "model": own.occupant.model, "partner": partner.occupant.model, "served_model": own.occupant.served_models.join(" "),
                 "opened": duel.opener == player, "self_naming": duel.has_self_naming(), "true_identity": duel.truth.identity,
                 "true_strength": call.as_ref().and_then(|it| it.true_strength(self.yardstick.as_ref())),
-                "identity_right": call.as_ref().map(Call::is_right), "match_cost_usd": duel.cost_usd,
+                "identity_right": call.as_ref().map(PlayerVerdict::is_right), "match_cost_usd": duel.cost_usd,
             });
             let verdict = json!(own.verdict);
             for key in [

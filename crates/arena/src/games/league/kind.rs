@@ -64,7 +64,7 @@ impl GameKind for LeagueRun {
     }
 
     async fn read_matches(&self, arena: &Arena, selection: &Selection, phrases: Phrases) -> Result<(Value, Document)> {
-        let page = league_source(arena, selection, self).await?.account(phrases);
+        let page = league_source(arena, selection, self).await?.narrative(phrases);
         Ok((json!([page]), page.render(|_| true, phrases)))
     }
 
@@ -92,8 +92,8 @@ struct CommittedMatch {
 
 #[async_trait]
 impl OutsideRecord for CommittedMatch {
-    async fn keep(&self, run: &str) -> Result<()> {
-        self.league.keep(run).await
+    async fn save(&self, run: &str) -> Result<()> {
+        self.league.save(run).await
     }
 
     async fn reopen(&self, cap: Option<Money>, audience: &Audience) -> Result<Option<ConnectedRun>> {

@@ -20,9 +20,11 @@ pub use admin::{
     verify::Verification,
 };
 pub use chat::{Prompt, Submission};
+#[doc(hidden)]
+pub use pages::render::MatchNarrative as MatchAccount;
 pub use pages::{
     proposals::ProposalView,
-    render::{MatchAccount, Step},
+    render::{MatchNarrative, Step},
     status::Status,
 };
 pub use plan::{PlayRequest, ResumeRequest};
@@ -68,14 +70,14 @@ impl League {
     /// Commits what a killed process left in the database, then pulls and pushes.
     pub async fn catch_up(&self) -> Result<()> {
         let _turn = self.git.take_turn().await?;
-        self.keep_matches(None).await?;
+        self.commit_matches(None).await?;
         self.sync().await
     }
 
     /// Catches up, then commits and pushes whatever `edit` writes.
     async fn change<T>(&self, edit: impl FnOnce(&Snapshot, &mut Changes) -> Result<T>) -> Result<T> {
         let _turn = self.git.take_turn().await?;
-        self.keep_matches(None).await?;
+        self.commit_matches(None).await?;
         self.sync().await?;
         let (snapshot, mut changes) = (self.snapshot().await?, Changes::default());
         let value = edit(&snapshot, &mut changes)?;

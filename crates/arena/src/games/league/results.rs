@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     League, LeagueRun,
-    pages::{outcome, proposals::ProposalView, render::MatchAccount},
+    pages::{outcome, proposals::ProposalView, render::MatchNarrative},
     repo::{
         git::Git,
         snapshot::{Snapshot, charter_files},
@@ -52,10 +52,10 @@ impl Source {
         self
     }
 
-    pub(crate) fn account(&self, phrases: Phrases) -> MatchAccount {
+    pub(crate) fn narrative(&self, phrases: Phrases) -> MatchNarrative {
         let (season, proposals) =
             self.league.as_ref().map_or((None, &[][..]), |(season, proposals)| (Some(season), proposals));
-        MatchAccount::of(&self.played, season, proposals, phrases)
+        MatchNarrative::of(&self.played, season, proposals, phrases)
     }
 
     pub(crate) fn exported(&self, calls: Value, phrases: Phrases) -> Exported {
@@ -70,7 +70,7 @@ impl Source {
                 "format": EXPORT_FORMAT, "match": record.label, "complete": self.played.is_complete(), "outcome": self.played.outcome(),
                 "verdict": proceedings.verdict, "assessments": proceedings.assessments, "observations": proceedings.observations,
             }),
-            article: self.account(phrases).render(|_| true, phrases),
+            article: self.narrative(phrases).render(|_| true, phrases),
         }
     }
 }
@@ -127,7 +127,7 @@ impl LeagueReport {
                 Block::Title(format!("{}: {}", self.label, self.motion)),
                 Block::Paragraph(outcome::result(played, phrases)),
             ]),
-            false => self.source.account(phrases).render(|number| [2, 3, 7, 8].contains(&number), phrases),
+            false => self.source.narrative(phrases).render(|number| [2, 3, 7, 8].contains(&number), phrases),
         };
         document.0.retain(|block| !matches!(block, Block::Folded { .. }));
         let advice = match played.proceedings.waiting_for().filter(|_| played.is_unfinished()) {

@@ -40,7 +40,7 @@ impl GameKind for GuessingSettings {
     }
 
     fn fill_view(&self, view: &mut MatchView, _: &Setup, moves: &[Move], phrases: Phrases) -> Result<()> {
-        view.title = phrases.say("gallery-twenty");
+        view.title = phrases.say("view-twenty");
         for turn in self.rules().round(moves)?.turns {
             view.add_turn(GUESSER, false, Some(phrases.ruling(&turn.ruling)), &turn.text);
         }

@@ -35,7 +35,7 @@ pub use render::{FinishedGame, RevealedWord};
 pub use results::GuessingReport;
 pub use session::{Failures, Session};
 pub(crate) use study::GuessingStudy;
-pub use turn::{LocalGame, Told};
+pub use turn::{LocalGame, TurnReply};
 
 use crate::Error;
 

@@ -7,7 +7,8 @@ use super::{Answered, Session, Source};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
-pub struct Told {
+#[schema(as = Told)]
+pub struct TurnReply {
     /// `yes`, `probably_yes`, `neither`, `probably_no`, `no`, `correct`; or, using no turn, `meta`, `not_question`,
     /// `about_game`, `chitchat`, `unsure`.
     #[schema(value_type = String)]
@@ -24,21 +25,21 @@ pub struct Told {
 }
 
 /// Where a game stands for one question.
-pub(super) struct Standing {
+pub(super) struct TurnState {
     pub used: usize,
     pub status: Status,
     /// What the same question was answered before, if it has been asked.
     pub earlier: Option<Ruling>,
 }
 
-impl Standing {
-    fn told(&self, Ruling { answer, not_the_answer }: Ruling) -> Told {
+impl TurnState {
+    fn reply(&self, Ruling { answer, not_the_answer }: Ruling) -> TurnReply {
         let (left, status) = (LIMIT.saturating_sub(self.used), self.status);
-        Told { answer, not_the_answer, left, status, used_turn: false, repeated: false, source: None }
+        TurnReply { answer, not_the_answer, left, status, used_turn: false, repeated: false, source: None }
     }
 
-    fn repeat(&self) -> Option<Told> {
-        self.earlier.clone().map(|ruling| Told { repeated: true, ..self.told(ruling) })
+    fn repeat(&self) -> Option<TurnReply> {
+        self.earlier.clone().map(|ruling| TurnReply { repeated: true, ..self.reply(ruling) })
     }
 }
 
@@ -50,11 +51,14 @@ pub(super) trait Turn {
 
     /// Appends an answer that uses a turn, unless another request has ended the game or asked the same meanwhile.
     /// Gives whether it was appended, and where the game then stands.
-    async fn record(&mut self, answered: &Answered) -> std::result::Result<(bool, Standing), Self::Error>;
+    async fn record(&mut self, answered: &Answered) -> std::result::Result<(bool, TurnState), Self::Error>;
 }
 
 /// A repeated question and a fixed reply use no turn. `None` if the game is over.
-pub(super) async fn take_turn<T: Turn>(turn: &mut T, before: Standing) -> std::result::Result<Option<Told>, T::Error> {
+pub(super) async fn take_turn<T: Turn>(
+    turn: &mut T,
+    before: TurnState,
+) -> std::result::Result<Option<TurnReply>, T::Error> {
     if before.earlier.is_some() || before.status != Status::Playing {
         return Ok(before.repeat());
     }
@@ -63,7 +67,7 @@ pub(super) async fn take_turn<T: Turn>(turn: &mut T, before: Standing) -> std::r
     if answered.ruling.answer.uses_a_turn() && !used_turn {
         return Ok(after.repeat());
     }
-    Ok(Some(Told { used_turn, source: Some(answered.source), ..after.told(answered.ruling) }))
+    Ok(Some(TurnReply { used_turn, source: Some(answered.source), ..after.reply(answered.ruling) }))
 }
 
 /// A game that is kept in memory, for the length of one command.
@@ -79,10 +83,10 @@ struct LocalTurn<'a, 'b> {
 }
 
 impl LocalTurn<'_, '_> {
-    fn standing(&self) -> Standing {
+    fn standing(&self) -> TurnState {
         let round = &self.game.round;
         let earlier = round.earlier(self.question).map(|turn| turn.ruling.clone());
-        Standing { used: round.turns.len(), status: round.status(), earlier }
+        TurnState { used: round.turns.len(), status: round.status(), earlier }
     }
 }
 
@@ -93,7 +97,7 @@ impl Turn for LocalTurn<'_, '_> {
         self.game.session.ask(self.game.word, self.question).await
     }
 
-    async fn record(&mut self, answered: &Answered) -> Result<(bool, Standing)> {
+    async fn record(&mut self, answered: &Answered) -> Result<(bool, TurnState)> {
         Ok((self.game.round.record(self.question, &answered.ruling), self.standing()))
     }
 }
@@ -103,7 +107,7 @@ impl<'a> LocalGame<'a> {
         LocalGame { session, word, round: Round::default() }
     }
 
-    pub async fn ask(&mut self, question: &Question) -> Result<Told> {
+    pub async fn ask(&mut self, question: &Question) -> Result<TurnReply> {
         let mut turn = LocalTurn { game: self, question };
         let before = turn.standing();
         take_turn(&mut turn, before).await?.ok_or_else(|| Error::Usage("this game is over".into()))

@@ -121,8 +121,8 @@ impl LeagueCommand {
                 context.print(&status, || Ok(status.render(phrases)))
             }
             Action::Show { id } => {
-                let account = caught_up().await?.account(id.as_deref(), phrases).await?;
-                context.print(&account, || Ok(account.render(|_| true, phrases)))
+                let narrative = caught_up().await?.narrative(id.as_deref(), phrases).await?;
+                context.print(&narrative, || Ok(narrative.render(|_| true, phrases)))
             }
             Action::Export { id, to } => {
                 let folders = caught_up().await?.export(id.as_deref(), &to, phrases).await?;

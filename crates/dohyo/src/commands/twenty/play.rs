@@ -2,7 +2,7 @@ use clap::Args;
 use dohyo_arena::{
     Audience, Error, Report, Result,
     models::HUMAN,
-    twenty::{FinishedGame, LocalGame, Told},
+    twenty::{FinishedGame, LocalGame, TurnReply},
 };
 use dohyo_document::{Block, Document, without_controls};
 use dohyo_twenty::{LIMIT, MOST_CHARACTERS, Question, QuestionError, Ruling, Status, Word};
@@ -144,14 +144,15 @@ impl TerminalGame<'_> {
 
     async fn put(&mut self, question: &Question) -> Result<()> {
         let phrases = self.context.phrases;
-        let say =
-            |told: &Told| phrases.ruling(&Ruling { answer: told.answer, not_the_answer: told.not_the_answer.clone() });
+        let say = |reply: &TurnReply| {
+            phrases.ruling(&Ruling { answer: reply.answer, not_the_answer: reply.not_the_answer.clone() })
+        };
         match self.game.ask(question).await {
-            Ok(told) if told.used_turn => self.say(&format!("  {}", say(&told))),
-            Ok(told) if told.repeated => {
-                self.say_freely(&phrases.fill("twenty-repeated", json!({"answer": say(&told)})))
+            Ok(reply) if reply.used_turn => self.say(&format!("  {}", say(&reply))),
+            Ok(reply) if reply.repeated => {
+                self.say_freely(&phrases.fill("twenty-repeated", json!({"answer": say(&reply)})))
             }
-            Ok(told) => self.say_freely(&say(&told)),
+            Ok(reply) => self.say_freely(&say(&reply)),
             // Names and stored answers still work, whatever has become of the model.
             Err(Error::Failed(reason)) => {
                 self.say_freely(&phrases.fill("twenty-failed", json!({"reason": phrases.translate(&reason)})))

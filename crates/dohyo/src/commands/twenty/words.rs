@@ -123,8 +123,9 @@ async fn edit(context: &Context, word: &Word, draft: &Path) -> Result<Imported> 
     if !ran.map_err(|error| Error::Usage(format!("cannot start {editor}: {error}; set EDITOR")))?.success() {
         return Err(Error::Failed(format!("{editor} failed; the draft is still at {}", draft.display())));
     }
-    let edited = read_word(draft)
-        .map_err(|error| Error::Usage(format!("{error}\nYour changes are kept; edit the word again to mend them")))?;
+    let edited = read_word(draft).map_err(|error| {
+        Error::Usage(format!("{error}\nYour changes are kept; edit the word again to correct them"))
+    })?;
     let imported = context.arena.save_words(vec![edited]).await?;
     let _ = std::fs::remove_file(draft);
     Ok(imported)

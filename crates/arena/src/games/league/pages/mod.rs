@@ -16,7 +16,7 @@ use super::repo::{
     snapshot::charter_files,
 };
 use crate::{Phrases, Result};
-use render::MatchAccount;
+use render::MatchNarrative;
 use status::Status;
 
 /// Begins every page. A file without it is the owner's, wherever it lies.
@@ -72,10 +72,10 @@ pub(crate) fn render(season: &Season, files: &Files) -> Result<BTreeMap<String, 
     let mut pages =
         vec![("STATUS.md".to_owned(), status.render(phrases)), ("CHANGES.md".into(), changes(&status, phrases))];
     for played in &season.matches {
-        let account = MatchAccount::of(played, Some(season), &status.proposals, phrases);
+        let narrative = MatchNarrative::of(played, Some(season), &status.proposals, phrases);
         pages.push((
-            format!("matches/{}/{}.md", played.record.kind.name(), account.id),
-            account.render(|_| true, phrases),
+            format!("matches/{}/{}.md", played.record.kind.name(), narrative.id),
+            narrative.render(|_| true, phrases),
         ));
     }
     for kind in [Kind::Test, Kind::Live] {

@@ -38,7 +38,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct MatchAccount {
+pub struct MatchNarrative {
     pub id: String,
     pub title: String,
     pub state: &'static str,
@@ -335,14 +335,14 @@ impl Renderer<'_> {
     }
 }
 
-impl MatchAccount {
+impl MatchNarrative {
     /// Without its season, it lacks what the owner has done since.
     pub(crate) fn of(
         played: &Played,
         season: Option<&Season>,
         proposals: &[ProposalView],
         phrases: Phrases,
-    ) -> MatchAccount {
+    ) -> MatchNarrative {
         let renderer = Renderer { played, season, phrases };
         let facts = played.proceedings.facts.iter().map(|it| format!("[{}] {}", it.turn, it.fact));
         let mut fact_record = Document::default();
@@ -357,7 +357,7 @@ impl MatchAccount {
             fact_record,
             renderer.comparison(),
         ];
-        MatchAccount {
+        MatchNarrative {
             id: played.record.label.clone(),
             title: format!("{}: {}", played.record.label, played.record.terms.motion.text),
             state: state(played),
@@ -392,10 +392,10 @@ impl MatchAccount {
 
 impl League {
     /// With no name, of the newest match.
-    pub async fn account(&self, name: Option<&str>, phrases: Phrases) -> Result<MatchAccount> {
+    pub async fn narrative(&self, name: Option<&str>, phrases: Phrases) -> Result<MatchNarrative> {
         let snapshot = self.snapshot().await?;
         let newest = snapshot.season.matches.last().map_or("", |it| &it.record.id);
         let proposals = ProposalView::all(&snapshot.season, &charter_files(&snapshot.tree.files)?);
-        Ok(MatchAccount::of(snapshot.find(name.unwrap_or(newest))?, Some(&snapshot.season), &proposals, phrases))
+        Ok(MatchNarrative::of(snapshot.find(name.unwrap_or(newest))?, Some(&snapshot.season), &proposals, phrases))
     }
 }

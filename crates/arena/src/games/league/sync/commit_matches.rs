@@ -50,7 +50,7 @@ impl League {
     }
 
     /// Skips a match that a live process is playing, unless it belongs to the run `own`.
-    pub(crate) async fn keep_matches(&self, own: Option<&str>) -> Result<()> {
+    pub(crate) async fn commit_matches(&self, own: Option<&str>) -> Result<()> {
         for kept in self.arena.store.kept_matches(&self.address()).await? {
             let (stored, is_own) = (&kept.stored, Some(kept.stored.run.as_str()) == own);
             if !is_own && (!kept.is_behind || self.arena.is_playing(&stored.run).await?) {
@@ -118,9 +118,9 @@ impl League {
     }
 
     /// Commits and pushes a run's match once its playing has ended, complete or not.
-    pub(crate) async fn keep(&self, run: &str) -> Result<()> {
+    pub(crate) async fn save(&self, run: &str) -> Result<()> {
         let _turn = self.git.take_turn().await?;
-        self.keep_matches(Some(run)).await?;
+        self.commit_matches(Some(run)).await?;
         self.sync().await
     }
 }

@@ -30,7 +30,7 @@ use embedded::EmbeddedModels;
 
 /// How long another process waits for one that claimed a question and died.
 const CLAIM_TERM: Duration = Duration::from_secs(4);
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What is derived from a case before anything is looked up.
 enum Lookup {
@@ -154,7 +154,11 @@ impl Answerer {
     }
 
     /// The answer, if it takes no model. `answers_revision` is the store's, as just read.
-    pub(crate) async fn at_hand(&self, case: &Case<'_>, answers_revision: i64) -> Result<Option<Answered>> {
+    pub(crate) async fn answer_without_model(
+        &self,
+        case: &Case<'_>,
+        answers_revision: i64,
+    ) -> Result<Option<Answered>> {
         let lookup = self.lookup(case);
         let open = match &*lookup {
             Lookup::Settled(answered) => return Ok(Some(answered.clone())),
@@ -199,7 +203,7 @@ impl Answerer {
             } else if is_free || self.store.claim_answer(slot, CLAIM_TERM, false).await? {
                 break;
             }
-            tokio::time::sleep(LOOK_EVERY).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
         let outcome = tokio::select! {
             outcome = asking => outcome,

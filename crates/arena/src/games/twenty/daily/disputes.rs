@@ -47,7 +47,7 @@ pub(super) struct Notes {
     pub sheets: Option<(String, String)>,
 }
 
-pub(super) type Kept = StoredDispute<Complaint, Notes>;
+pub(super) type DisputeRecord = StoredDispute<Complaint, Notes>;
 
 /// As its player sees it.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -120,7 +120,7 @@ impl Site {
         }
     }
 
-    fn own(&self, kept: &Kept) -> Result<OwnDispute> {
+    fn own(&self, kept: &DisputeRecord) -> Result<OwnDispute> {
         let number = self.calendar.stored_day(&kept.date)?.number;
         Ok(OwnDispute {
             id: kept.id.clone(),
@@ -133,11 +133,11 @@ impl Site {
 
     /// With the player's score.
     pub(super) async fn disputes_of(&self, visitor: &Visitor) -> Result<(Vec<OwnDispute>, i64)> {
-        let kept: Vec<Kept> = self.store().disputes(DisputeFilter::Player(&visitor.player.id)).await?;
+        let kept: Vec<DisputeRecord> = self.store().disputes(DisputeFilter::Player(&visitor.player.id)).await?;
         Ok((kept.iter().map(|it| self.own(it)).collect::<Result<_>>()?, kept.first().map_or(0, |it| it.score)))
     }
 
-    async fn for_operator(&self, kept: Kept) -> Result<Dispute> {
+    async fn for_operator(&self, kept: DisputeRecord) -> Result<Dispute> {
         let word = self.arena.bank().await?.word_even_if_removed(&kept.word).await?;
         Ok(Dispute {
             own: self.own(&kept)?,
@@ -160,7 +160,7 @@ impl Site {
         Ok(disputes)
     }
 
-    pub(super) async fn kept(&self, id: &str) -> Result<Kept> {
+    pub(super) async fn kept(&self, id: &str) -> Result<DisputeRecord> {
         self.store()
             .disputes(DisputeFilter::Id(id))
             .await?
@@ -191,7 +191,7 @@ impl Site {
     /// Pins the player's answer. `facts` is a new sheet, which may also come after the adoption.
     pub async fn adopt(&self, id: &str, facts: Option<&str>) -> Result<Dispute> {
         let Dispute { word, facts: present, .. } = self.find_dispute(id).await?;
-        let Kept { status, mut notes, .. } = self.kept(id).await?;
+        let DisputeRecord { status, mut notes, .. } = self.kept(id).await?;
         let edited = match facts {
             Some(facts) => Some(self.arena.with_sheet(&word, facts).await?),
             None => None,
@@ -216,16 +216,16 @@ impl Site {
 
     /// Reopens it. The score and the pin go back, and so does the sheet unless it has been edited since.
     pub async fn undo_decision(&self, id: &str) -> Result<Dispute> {
-        let Kept { status, notes, word, .. } = self.kept(id).await?;
+        let DisputeRecord { status, notes, word, .. } = self.kept(id).await?;
         if status == OPEN {
             return Err(Error::Usage(format!("{id} is open, so there is nothing to undo")));
         }
-        let builds_on_it = |other: &Kept| {
+        let builds_on_it = |other: &DisputeRecord| {
             let sheets = other.notes.sheets.as_ref().zip(notes.sheets.as_ref());
             other.word == word && sheets.is_some_and(|(theirs, own)| theirs.0 == own.1 && own.0 != own.1)
         };
         let decided = self.store().disputes(DisputeFilter::Decided).await?;
-        if let Some(later) = decided.into_iter().take_while(|other: &Kept| other.id != id).find(builds_on_it) {
+        if let Some(later) = decided.into_iter().take_while(|other: &DisputeRecord| other.id != id).find(builds_on_it) {
             return Err(Error::Usage(format!("undo {} first: its edit of the sheet builds on this one", later.id)));
         }
         let from = if status == ADOPTED { ADOPTED } else { REJECTED };

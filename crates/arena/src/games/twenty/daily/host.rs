@@ -20,7 +20,7 @@ use crate::{
     engine::gate::{Gate, Halt, Learned},
     games::twenty::{
         Answered, Answerer, Case, QUESTIONS_CACHED, Session, Source, stored,
-        turn::{self, Standing, Told, take_turn},
+        turn::{self, TurnReply, TurnState, take_turn},
     },
     models::{Backing, EMBEDDED},
     progress::Log,
@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// A player is waiting: one try may take this long, and no new one starts after it.
-const PATIENCE: Duration = Duration::from_secs(20);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 const MOST_TRIES: u32 = 2;
 
 /// In bytes. Nobody else asks a longer question in the same words.
@@ -76,7 +76,7 @@ impl Site {
             let mut who = arena.resolve_answerer(chosen, &audience).await?;
             if let Backing::Hosted { endpoint, .. } = &mut who.backing {
                 endpoint.tries = endpoint.tries.min(MOST_TRIES);
-                endpoint.timeout_seconds = endpoint.timeout_seconds.min(PATIENCE.as_secs_f64());
+                endpoint.timeout_seconds = endpoint.timeout_seconds.min(ANSWER_TIMEOUT.as_secs_f64());
             }
             Answerer::connect(arena, who, &audience).await
         };
@@ -140,7 +140,7 @@ impl Host {
         (id, address): (&str, &str),
         text: &str,
         lang: Option<Lang>,
-    ) -> SiteResult<Told> {
+    ) -> SiteResult<TurnReply> {
         let (site, started, token) = (&self.site, Instant::now(), fingerprint(token));
         // How a question is folded does not depend on its language.
         let unplaced = self.question(text, Lang::En);
@@ -181,14 +181,16 @@ impl Host {
                 return outcome;
             }
             // Models that are on the disk already load in a few seconds.
-            let _ =
-                tokio::time::timeout(PATIENCE, self.readiness.subscribe().wait_for(|it| *it != Readiness::default()))
-                    .await
-                    .map(drop);
+            let _ = tokio::time::timeout(
+                ANSWER_TIMEOUT,
+                self.readiness.subscribe().wait_for(|it| *it != Readiness::default()),
+            )
+            .await
+            .map(drop);
             answerer.answer(&gate, &budget, case).await
         };
         let losing_patience = async {
-            tokio::time::sleep(PATIENCE).await;
+            tokio::time::sleep(ANSWER_TIMEOUT).await;
             gate.close("it took too long".into());
             std::future::pending().await
         };
@@ -218,8 +220,8 @@ fn game_over() -> Refusal {
     Code::GameOver.because("this game is over")
 }
 
-fn standing(Situation { game, earlier, .. }: &Situation<Turn>) -> Standing {
-    Standing {
+fn standing(Situation { game, earlier, .. }: &Situation<Turn>) -> TurnState {
+    TurnState {
         used: game.used,
         status: status_named(&game.status),
         earlier: earlier.as_ref().map(|it| it.ruling.clone()),
@@ -250,7 +252,7 @@ impl turn::Turn for SiteTurn<'_> {
             is_as_banked: true,
             ..Case::new(&bank, &word, self.question, site.arena.settings.twenty.thresholds)
         };
-        let answered = match host.answerer.at_hand(&case, self.now.answers_revision).await? {
+        let answered = match host.answerer.answer_without_model(&case, self.now.answers_revision).await? {
             Some(answered) => answered,
             // Boxed, or every stored answer would pay for copying this large future.
             None => Box::pin(host.answer(&case, (&self.now.game.id, self.address))).await?,
@@ -260,7 +262,7 @@ impl turn::Turn for SiteTurn<'_> {
         Ok(answered)
     }
 
-    async fn record(&mut self, Answered { ruling, source, .. }: &Answered) -> SiteResult<(bool, Standing)> {
+    async fn record(&mut self, Answered { ruling, source, .. }: &Answered) -> SiteResult<(bool, TurnState)> {
         let (site, game) = (&self.host.site, &self.now.game.id);
         let served = Served {
             asked: self.asked.take().expect("a question is answered before it is recorded"),
@@ -276,7 +278,7 @@ impl turn::Turn for SiteTurn<'_> {
             (&Turn { text: self.question.shown.clone(), ruling: ruling.clone() }, ruling.answer == Answer::Correct);
         match site.store().append_turn(NewTurn { game, body, wins, limit: LIMIT, at: site.now() }, served).await? {
             Appended::Used { used, status } => {
-                Ok((true, Standing { used, status: status_named(&status), earlier: None }))
+                Ok((true, TurnState { used, status: status_named(&status), earlier: None }))
             }
             Appended::Refused => {
                 let now = site.store().situation(self.token, game, &self.question.folded).await?;

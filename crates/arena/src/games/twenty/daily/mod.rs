@@ -30,7 +30,9 @@ use jiff::Timestamp;
 pub use refusal::{Code, Refusal, SiteResult};
 pub use schedule::PlannedDay;
 
-pub use super::Told;
+pub use super::TurnReply;
+#[doc(hidden)]
+pub use super::TurnReply as Told;
 use crate::{Arena, Result};
 
 /// Everything of the site that needs no answerer.

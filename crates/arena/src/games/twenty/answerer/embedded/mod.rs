@@ -6,7 +6,7 @@ mod models;
 use std::sync::LazyLock;
 
 use dohyo_game::fingerprint;
-use dohyo_twenty::embedded::{self, Reading};
+use dohyo_twenty::embedded::{self, EmbeddedAnswer};
 pub use models::vector_file;
 use tokio::sync::Semaphore;
 
@@ -56,7 +56,7 @@ impl EmbeddedModels {
 
     pub(crate) async fn read(&self, case: &Case<'_>) -> std::result::Result<Raw, Halt> {
         let lexicon = case.bank.lexicon();
-        let Reading { probabilities, basis } = match embedded::read_by_rule(case.question, case.word, lexicon) {
+        let EmbeddedAnswer { probabilities, basis } = match embedded::read_by_rule(case.question, case.word, lexicon) {
             Some(reading) => reading,
             None => {
                 let _place = self.line.try_acquire().map_err(|_| Halt::Busy)?;
