@@ -75,19 +75,31 @@ fn filled(japanese: &str, values: &[&str], depth: usize) -> String {
     text
 }
 
+/// Splits "place: cause; advice" after the place, so that a message with a semicolon of its own stays whole.
+fn before_a_known_message(text: &str) -> Option<(&'static str, &'static str, (&str, &str))> {
+    let is_known =
+        |rest: &str| MESSAGES.iter().any(|(english, _)| english.contains("; ") && values_in(rest, english).is_some());
+    let mut splits =
+        text.lines().next()?.match_indices(": ").take(DEEPEST).map(|(at, _)| (&text[..at], &text[at + 2..]));
+    splits.find(|(_, rest)| is_known(rest)).map(|parts| (": ", "：", parts))
+}
+
 fn japanese_of(message: &str, depth: usize) -> Option<String> {
     let text = Some(message.trim_start_matches(' ')).filter(|_| depth < DEEPEST)?;
     let whole = |message: &str| {
         MESSAGES.iter().find_map(|(english, japanese)| Some(filled(japanese, &values_in(message, english)?, depth)))
     };
     let in_parts = || {
-        let (joint, japanese, (first, second)) =
-            SEPARATORS.iter().find_map(|(joint, japanese)| Some((joint, japanese, text.split_once(joint)?)))?;
-        let depth = depth + usize::from(*joint != "\n");
+        let (separator, japanese, (first, second)) = before_a_known_message(text).or_else(|| {
+            SEPARATORS
+                .iter()
+                .find_map(|&(separator, japanese)| Some((separator, japanese, text.split_once(separator)?)))
+        })?;
+        let depth = depth + usize::from(separator != "\n");
         match (japanese_of(first, depth), japanese_of(second, depth)) {
             (None, None) => None,
             // A file's place or a model's name keeps the mark that tools look for.
-            (None, Some(second)) => Some(format!("{first}{joint}{second}")),
+            (None, Some(second)) => Some(format!("{first}{separator}{second}")),
             (Some(first), translated) => Some(format!("{first}{japanese}{}", translated.as_deref().unwrap_or(second))),
         }
     };
@@ -164,6 +176,10 @@ mod tests {
         assert_eq!(japanese("warning: lab/a: interrupted"), "警告：lab/a: 中断されました");
         assert_eq!(japanese("there is no run or match \"{1} x\"; `dohyo runs` lists them").matches("{1} x").count(), 1);
         assert_eq!(japanese("Some provider's words: a, b; c"), "Some provider's words: a, b; c");
+        assert_eq!(
+            japanese("a.csv:1: there is no column for word; the header needs: word"),
+            "a.csv:1: word の列がありません。ヘッダーに必要な列：word"
+        );
         assert_eq!(Phrases(Lang::En).translate("interrupted"), "interrupted");
     }
 }
