@@ -115,7 +115,13 @@ league-move-review = 受領と対話の確認
 league-move-facts = 事実記録
 league-move-comparison = 試合間比較
 league-move-lessons = 教訓の記入
-league-working = { $seat }：{ $step }…
+league-working = { $seat ->
+        [referee] 審判
+        [evaluator] 評価者
+        [recorder] 記録係
+        [operator] 運営者
+       *[player] { $seat }
+    }：{ $step }…
 
 league-notice-keep_to_the_phase = 審判からの注意：フェーズの目的に沿って発言してください。
 league-notice-keep_it_civil = 審判からの注意：礼節を守って発言してください。

@@ -76,21 +76,23 @@ fn filled(japanese: &str, values: &[&str], depth: usize) -> String {
 }
 
 /// Splits "place: cause; advice" after the place, so that a message with a semicolon of its own stays whole.
-fn before_a_known_message(text: &str) -> Option<(&'static str, &'static str, (&str, &str))> {
-    let is_known =
-        |rest: &str| MESSAGES.iter().any(|(english, _)| english.contains("; ") && values_in(rest, english).is_some());
-    let mut splits =
-        text.lines().next()?.match_indices(": ").take(DEEPEST).map(|(at, _)| (&text[..at], &text[at + 2..]));
-    splits.find(|(_, rest)| is_known(rest)).map(|parts| (": ", "：", parts))
+fn before_a_known_message(text: &str) -> Option<(&str, &str)> {
+    let with_advice = || MESSAGES.iter().filter(|(english, _)| english.contains("; ") && !english.starts_with("{}"));
+    let is_known = |rest: &str| with_advice().any(|(english, _)| values_in(rest, english).is_some());
+    let splits = text.lines().next()?.match_indices(": ").take(DEEPEST);
+    splits.map(|(at, _)| (&text[..at], &text[at + 2..])).find(|(_, rest)| is_known(rest))
 }
 
 fn japanese_of(message: &str, depth: usize) -> Option<String> {
     let text = Some(message.trim_start_matches(' ')).filter(|_| depth < DEEPEST)?;
+    let placed = before_a_known_message(text);
     let whole = |message: &str| {
-        MESSAGES.iter().find_map(|(english, japanese)| Some(filled(japanese, &values_in(message, english)?, depth)))
+        // A message that begins with a value would take the place and half of the known message for that value.
+        let mut candidates = MESSAGES.iter().filter(|(english, _)| placed.is_none() || !english.starts_with("{}"));
+        candidates.find_map(|(english, japanese)| Some(filled(japanese, &values_in(message, english)?, depth)))
     };
     let in_parts = || {
-        let (separator, japanese, (first, second)) = before_a_known_message(text).or_else(|| {
+        let (separator, japanese, (first, second)) = placed.map(|parts| (": ", "：", parts)).or_else(|| {
             SEPARATORS
                 .iter()
                 .find_map(|&(separator, japanese)| Some((separator, japanese, text.split_once(separator)?)))
@@ -180,6 +182,18 @@ mod tests {
             japanese("a.csv:1: there is no column for word; the header needs: word"),
             "a.csv:1: word の列がありません。ヘッダーに必要な列：word"
         );
+        for message in [
+            "error: s.toml:3: `x` is not known here; did you mean `y`?",
+            "error: s.toml:2: a comma is missing, or is one too many",
+            "s.csv:1: the bank has no word \"x\"; did you mean cat?",
+            "line 1: write text in quotes here",
+        ] {
+            assert!(
+                !regex::Regex::new(r"\b(is|has|write)\b").unwrap().is_match(&japanese(message)),
+                "{}",
+                japanese(message)
+            );
+        }
         assert_eq!(Phrases(Lang::En).translate("interrupted"), "interrupted");
     }
 }

@@ -13,8 +13,7 @@ const MOST_MIB: u64 = 16;
 
 const NOT_TEXT: &str =
     "this line cannot be read as text; name the file's encoding with --encoding, or save it as UTF-8";
-const HAS_NUL: &str =
-    "this line holds a NUL character, which no text does; remove it, or if the file is UTF-16, add --encoding utf-16le";
+const HAS_NUL: &str = "this line holds a NUL character, which no text does; remove it, or if the file is UTF-16, add --encoding utf-16le or utf-16be";
 
 /// An encoding that the user named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +24,7 @@ impl std::str::FromStr for NamedEncoding {
 
     fn from_str(label: &str) -> std::result::Result<NamedEncoding, &'static str> {
         let named = Encoding::for_label_no_replacement(label.as_bytes()).map(NamedEncoding);
-        named.ok_or("write an encoding such as shift_jis, euc-jp, gbk, big5, euc-kr, windows-1252 or utf-16le")
+        named.ok_or("write an encoding such as shift_jis (for CP932 too), euc-jp, gbk, big5, euc-kr (for CP949 too), windows-1252 or utf-16le")
     }
 }
 

@@ -12,11 +12,11 @@ const KINDS: [(&[&str], &str); 7] = [
 ];
 
 /// The parsers' complaints about syntax, as they begin.
-const SYNTAX: [(&[&str], &str); 8] = [
+const SYNTAX: [(&[&str], &str); 9] = [
     (&["duplicate key", "duplicate field"], "this key or table is given twice"),
     (
         &["string values must be quoted", "invalid float", "invalid boolean", "invalid integer"],
-        "this value is neither a number nor true or false; put text in double quotes",
+        "this value is neither a number nor true or false in lower case; put text in double quotes",
     ),
     (
         &[
@@ -34,21 +34,21 @@ const SYNTAX: [(&[&str], &str); 8] = [
     ),
     (
         &["key with no value", "expected `=`", "expected `.`", "invalid unquoted key", "unquoted keys"],
-        "write this line as name = value, with a name that is not plain English letters in quotes",
+        "write this line as name = value; a name with anything but English letters, digits, - and _ needs quotes",
     ),
     (&["unclosed", "EOF while parsing"], "a bracket is not closed, or the text ends too early"),
     (&["missing comma", "expected `,`", "trailing comma", "extra comma"], "a comma is missing, or is one too many"),
+    (&["invalid length"], "this list has too few or too many items"),
     (&["wanted ", "invalid type: unit"], "write one of the allowed names here, in quotes"),
 ];
 
-const OTHER_SYNTAX: [&str; 9] = [
+const OTHER_SYNTAX: [&str; 8] = [
     "expected ",
     "unexpected ",
     "trailing characters",
     "key must be",
     "control character",
     "invalid number",
-    "invalid length",
     "recursion",
     "data did not match",
 ];

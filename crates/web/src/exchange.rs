@@ -104,7 +104,7 @@ fn explain(rejection: &JsonRejection) -> String {
         (JsonRejection::MissingJsonContentType(_), _) => {
             "send the body as JSON, with Content-Type: application/json".into()
         }
-        (_, Some(error)) if error.path().iter().len() > 0 => {
+        (_, Some(error)) if error.inner().is_data() && error.path().iter().len() > 0 => {
             format!("`{}`: {}", error.path(), plain_json_error(error.inner()))
         }
         (_, Some(error)) => plain_json_error(error.inner()),
@@ -120,7 +120,9 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Query<T>, Problem> {
         let query = axum::extract::Query::try_from_uri(&parts.uri).map(|query| Query(query.0));
-        query.map_err(|_| Code::BadRequest.because("a parameter of the address has a value that it cannot take").into())
+        query.map_err(|_| {
+            Code::BadRequest.because("a parameter in the URL is missing, or has a value that it cannot take").into()
+        })
     }
 }
 

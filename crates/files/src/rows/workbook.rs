@@ -6,8 +6,8 @@ use calamine::{DataRef, Reader, Xlsx};
 
 use super::{Columns, Fault, Line, MOST_COLUMNS, MOST_MIB, push_line};
 
-fn damaged(cause: impl std::fmt::Display) -> Fault {
-    (None, format!("this is not an xlsx workbook that can be read ({cause}); save it again, or as CSV"))
+fn damaged(_: impl std::fmt::Display) -> Fault {
+    (None, "this is not an xlsx workbook that can be read; save it again, or as CSV".into())
 }
 
 fn text(value: &DataRef<'_>) -> Result<String, String> {

@@ -35,7 +35,6 @@ impl GameKind for LeagueRun {
         match ask.step {
             step::SPEECH => StepDisplay::numbered_speech(ask),
             step::CALL => StepDisplay::Hidden,
-            step::VERDICT => StepDisplay::verdict(ask, phrases),
             step => StepDisplay::Notice(
                 phrases.fill("league-working", json!({"seat": ask.seat, "step": phrases.name("league-move", step)})),
             ),
