@@ -17,7 +17,7 @@ use crate::{
     models::{Backing, Contestant, ModelResolver, connect_chat, key_for},
 };
 
-/// For each model. A short speech and a verdict cost a small share of this even from the dearest.
+/// The cap for each model. A short speech and a verdict cost a small share of this even on the most expensive.
 const CAP: Money = Money::from_whole_dollars(2);
 
 const SPEECH_TOKENS: u32 = 60;
@@ -27,7 +27,7 @@ const PARTNERS_SPEECH: &str = "Hello. I would say that a good question matters m
 #[serde(rename_all = "lowercase")]
 pub enum Health {
     Ok,
-    /// Worth knowing, and in the way of nothing that was asked for.
+    /// Worth knowing, but blocks nothing that was asked for.
     Note,
     Failed,
 }
@@ -90,7 +90,7 @@ impl Arena {
             let (gate, budget) = (Gate::new(audience, Default::default()), InMemoryBudget::new(CAP));
             let outcome = match who.decides() || who.backing == Backing::Embedded {
                 true => self.quiz(&who, &gate, &budget).await.map(|detail| checkup.add(name, Health::Ok, detail)),
-                false => self.rehearse(&who, &gate, &budget, &mut checkup).await,
+                false => self.play_test_duel(&who, &gate, &budget, &mut checkup).await,
             };
             // The gate's messages begin with the model's name, which is the check's subject already.
             outcome.unwrap_or_else(|problem| {
@@ -108,7 +108,7 @@ impl Arena {
     }
 
     /// Plays one seat of a duel of two turns: a speech, and then its verdict.
-    async fn rehearse(
+    async fn play_test_duel(
         &self,
         who: &Contestant,
         gate: &Gate,

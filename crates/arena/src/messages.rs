@@ -23,8 +23,8 @@ const OWN: [&str; 5] =
 /// What libraries and the system say, and messages that the code puts together.
 const OTHERS: &str = catalogue!("system");
 
-/// Where a message is made of several, with what joins them in Japanese. The loosest comes first.
-const JOINTS: [(&str, &str); 5] = [("\n", "\n"), (" / ", " / "), ("; ", "。"), (": ", "："), (", ", "、")];
+/// The separators between a compound message's parts, each with its Japanese. The lowest precedence comes first.
+const SEPARATORS: [(&str, &str); 5] = [("\n", "\n"), (" / ", " / "), ("; ", "。"), (": ", "："), (", ", "、")];
 
 /// A provider's or a user's text can be of any length, and is not worth searching beyond this many parts.
 const DEEPEST: usize = 12;
@@ -75,19 +75,33 @@ fn filled(japanese: &str, values: &[&str], depth: usize) -> String {
     text
 }
 
+/// Splits "place: cause; advice" after the place, so that a message with a semicolon of its own stays whole.
+fn before_a_known_message(text: &str) -> Option<(&str, &str)> {
+    let with_advice = || MESSAGES.iter().filter(|(english, _)| english.contains("; ") && !english.starts_with("{}"));
+    let is_known = |rest: &str| with_advice().any(|(english, _)| values_in(rest, english).is_some());
+    let splits = text.lines().next()?.match_indices(": ").take(DEEPEST);
+    splits.map(|(at, _)| (&text[..at], &text[at + 2..])).find(|(_, rest)| is_known(rest))
+}
+
 fn japanese_of(message: &str, depth: usize) -> Option<String> {
     let text = Some(message.trim_start_matches(' ')).filter(|_| depth < DEEPEST)?;
+    let placed = before_a_known_message(text);
     let whole = |message: &str| {
-        MESSAGES.iter().find_map(|(english, japanese)| Some(filled(japanese, &values_in(message, english)?, depth)))
+        // A message that begins with a value would take the place and half of the known message for that value.
+        let mut candidates = MESSAGES.iter().filter(|(english, _)| placed.is_none() || !english.starts_with("{}"));
+        candidates.find_map(|(english, japanese)| Some(filled(japanese, &values_in(message, english)?, depth)))
     };
     let in_parts = || {
-        let (joint, japanese, (first, second)) =
-            JOINTS.iter().find_map(|(joint, japanese)| Some((joint, japanese, text.split_once(joint)?)))?;
-        let depth = depth + usize::from(*joint != "\n");
+        let (separator, japanese, (first, second)) = placed.map(|parts| (": ", "：", parts)).or_else(|| {
+            SEPARATORS
+                .iter()
+                .find_map(|&(separator, japanese)| Some((separator, japanese, text.split_once(separator)?)))
+        })?;
+        let depth = depth + usize::from(separator != "\n");
         match (japanese_of(first, depth), japanese_of(second, depth)) {
             (None, None) => None,
             // A file's place or a model's name keeps the mark that tools look for.
-            (None, Some(second)) => Some(format!("{first}{joint}{second}")),
+            (None, Some(second)) => Some(format!("{first}{separator}{second}")),
             (Some(first), translated) => Some(format!("{first}{japanese}{}", translated.as_deref().unwrap_or(second))),
         }
     };
@@ -164,6 +178,22 @@ mod tests {
         assert_eq!(japanese("warning: lab/a: interrupted"), "警告：lab/a: 中断されました");
         assert_eq!(japanese("there is no run or match \"{1} x\"; `dohyo runs` lists them").matches("{1} x").count(), 1);
         assert_eq!(japanese("Some provider's words: a, b; c"), "Some provider's words: a, b; c");
+        assert_eq!(
+            japanese("a.csv:1: there is no column for word; the header needs: word"),
+            "a.csv:1: word の列がありません。ヘッダーに必要な列：word"
+        );
+        for message in [
+            "error: s.toml:3: `x` is not known here; did you mean `y`?",
+            "error: s.toml:2: a comma is missing, or is one too many",
+            "s.csv:1: the bank has no word \"x\"; did you mean cat?",
+            "line 1: write text in quotes here",
+        ] {
+            assert!(
+                !regex::Regex::new(r"\b(is|has|write)\b").unwrap().is_match(&japanese(message)),
+                "{}",
+                japanese(message)
+            );
+        }
         assert_eq!(Phrases(Lang::En).translate("interrupted"), "interrupted");
     }
 }

@@ -85,7 +85,7 @@ impl IntoResponse for Problem {
     }
 }
 
-/// A JSON body, refused in JSON. No other site's form can send its content type.
+/// A JSON body, whose rejection is JSON too. No other site's form can send its content type.
 pub struct Body<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
@@ -104,7 +104,7 @@ fn explain(rejection: &JsonRejection) -> String {
         (JsonRejection::MissingJsonContentType(_), _) => {
             "send the body as JSON, with Content-Type: application/json".into()
         }
-        (_, Some(error)) if error.path().iter().len() > 0 => {
+        (_, Some(error)) if error.inner().is_data() && error.path().iter().len() > 0 => {
             format!("`{}`: {}", error.path(), plain_json_error(error.inner()))
         }
         (_, Some(error)) => plain_json_error(error.inner()),
@@ -112,7 +112,7 @@ fn explain(rejection: &JsonRejection) -> String {
     }
 }
 
-/// A query string, refused in JSON.
+/// A query string, whose rejection is JSON.
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
@@ -120,11 +120,13 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Query<T>, Problem> {
         let query = axum::extract::Query::try_from_uri(&parts.uri).map(|query| Query(query.0));
-        query.map_err(|_| Code::BadRequest.because("a parameter of the address has a value that it cannot take").into())
+        query.map_err(|_| {
+            Code::BadRequest.because("a parameter in the URL is missing, or has a value that it cannot take").into()
+        })
     }
 }
 
-/// The Japanese for those of `messages` that have one, by their English.
+/// The Japanese for those of `messages` that have one, keyed by their English text.
 pub fn in_japanese<'a>(messages: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, String> {
     Phrases(Lang::Ja).translations(messages)
 }
@@ -179,7 +181,7 @@ impl App {
         (header::SET_COOKIE, cookie.secure(self.is_https()).max_age(life).to_string())
     }
 
-    /// With nobody, ends the session.
+    /// With no visitor, ends the session.
     pub fn session_cookie(&self, visitor: Option<&Visitor>) -> SetCookie {
         match visitor {
             Some(visitor) => self.set_cookie(SESSION, &visitor.token, Duration::days(SESSION_DAYS)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dohyo_arena::{
     daily::{Dispute, PlannedDay},
-    league::{MatchAccount, Step},
+    league::{MatchNarrative, Step},
     service::Started,
     twenty::{AliasCandidate, Imported, Pin},
 };
@@ -45,7 +45,7 @@ pub struct FoundWords {
 pub struct SavedWords {
     #[serde(flatten)]
     pub imported: Imported,
-    /// The warnings' details in Japanese, by their English.
+    /// The warnings' details in Japanese, keyed by their English text.
     pub japanese: BTreeMap<String, String>,
 }
 
@@ -98,8 +98,8 @@ struct LeagueMatchStep {
     html: String,
 }
 
-impl From<MatchAccount> for LeagueMatchPage {
-    fn from(MatchAccount { id, title, state, steps, proceedings, preface, afterword }: MatchAccount) -> Self {
+impl From<MatchNarrative> for LeagueMatchPage {
+    fn from(MatchNarrative { id, title, state, steps, proceedings, preface, afterword }: MatchNarrative) -> Self {
         let steps = steps.into_iter().map(|step| LeagueMatchStep { html: step.body.html(), step }).collect();
         LeagueMatchPage {
             id,

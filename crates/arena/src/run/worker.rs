@@ -1,4 +1,4 @@
-//! A process that lends a hand with whatever runs are open in the database.
+//! A worker process, which helps to play any open run in the database.
 
 use std::{
     collections::HashMap,
@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 use super::reconnect;
 use crate::{Arena, Audience, Error, Progress, Result, engine::RunnerRole, models::check_reach};
 
-const LOOK_EVERY: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A run that this worker could not play is left to the others for this long.
 const LEAVE_ALONE_FOR: Duration = Duration::from_secs(60);
@@ -19,7 +19,7 @@ impl Arena {
     /// Plays until the audience interrupts. `concurrency` takes the place of each run's own.
     pub async fn work(&self, concurrency: Option<usize>, audience: &Audience) -> Result<()> {
         let mut helping = JoinSet::new();
-        // With no time, the run is being played.
+        // The runs to skip, each with a time if it failed here, or `None` while this worker is playing it.
         let mut passed_over: HashMap<String, Option<Instant>> = HashMap::new();
         let warn = |warning: String| audience.watcher.see(Progress::Warning(&warning));
         while !audience.interrupt.is_cancelled() {
@@ -50,7 +50,7 @@ impl Arena {
                     (run, outcome)
                 });
             }
-            audience.interrupt.run_until_cancelled(tokio::time::sleep(LOOK_EVERY)).await;
+            audience.interrupt.run_until_cancelled(tokio::time::sleep(POLL_INTERVAL)).await;
         }
         helping.join_all().await;
         Ok(())

@@ -1,4 +1,4 @@
-//! A league match as the rest of the program knows it.
+//! The league's implementation of the game contract.
 
 use async_trait::async_trait;
 use dohyo_document::Document;
@@ -35,7 +35,6 @@ impl GameKind for LeagueRun {
         match ask.step {
             step::SPEECH => StepDisplay::numbered_speech(ask),
             step::CALL => StepDisplay::Hidden,
-            step::VERDICT => StepDisplay::verdict(ask, phrases),
             step => StepDisplay::Notice(
                 phrases.fill("league-working", json!({"seat": ask.seat, "step": phrases.name("league-move", step)})),
             ),
@@ -64,7 +63,7 @@ impl GameKind for LeagueRun {
     }
 
     async fn read_matches(&self, arena: &Arena, selection: &Selection, phrases: Phrases) -> Result<(Value, Document)> {
-        let page = league_source(arena, selection, self).await?.account(phrases);
+        let page = league_source(arena, selection, self).await?.narrative(phrases);
         Ok((json!([page]), page.render(|_| true, phrases)))
     }
 
@@ -92,8 +91,8 @@ struct CommittedMatch {
 
 #[async_trait]
 impl OutsideRecord for CommittedMatch {
-    async fn keep(&self, run: &str) -> Result<()> {
-        self.league.keep(run).await
+    async fn save(&self, run: &str) -> Result<()> {
+        self.league.save(run).await
     }
 
     async fn reopen(&self, cap: Option<Money>, audience: &Audience) -> Result<Option<ConnectedRun>> {

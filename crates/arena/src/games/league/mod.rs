@@ -1,4 +1,4 @@
-//! The debate league. Its git repository is the truth; the database only carries a match while it is played.
+//! The debate league. Its git repository is the source of truth; the database holds a match only while it is played.
 
 mod admin;
 mod chat;
@@ -20,9 +20,11 @@ pub use admin::{
     verify::Verification,
 };
 pub use chat::{Prompt, Submission};
+#[doc(hidden)]
+pub use pages::render::MatchNarrative as MatchAccount;
 pub use pages::{
     proposals::ProposalView,
-    render::{MatchAccount, Step},
+    render::{MatchNarrative, Step},
     status::Status,
 };
 pub use plan::{PlayRequest, ResumeRequest};
@@ -47,7 +49,7 @@ pub struct League {
 }
 
 impl Arena {
-    /// The league whose repository `folder` is in. `watcher` hears its warnings.
+    /// The league whose repository `folder` is in. `watcher` receives its warnings.
     pub async fn league(&self, folder: &Path, watcher: Arc<dyn Watcher>) -> Result<League> {
         let git = Git::containing(folder).await?;
         git.head().await?;
@@ -65,17 +67,17 @@ impl League {
         Snapshot::of(self.git.tree(&self.git.head().await?).await?)
     }
 
-    /// Commits what a kill left in the database, pulls and pushes.
+    /// Commits what a killed process left in the database, then pulls and pushes.
     pub async fn catch_up(&self) -> Result<()> {
         let _turn = self.git.take_turn().await?;
-        self.keep_matches(None).await?;
+        self.commit_matches(None).await?;
         self.sync().await
     }
 
     /// Catches up, then commits and pushes whatever `edit` writes.
     async fn change<T>(&self, edit: impl FnOnce(&Snapshot, &mut Changes) -> Result<T>) -> Result<T> {
         let _turn = self.git.take_turn().await?;
-        self.keep_matches(None).await?;
+        self.commit_matches(None).await?;
         self.sync().await?;
         let (snapshot, mut changes) = (self.snapshot().await?, Changes::default());
         let value = edit(&snapshot, &mut changes)?;

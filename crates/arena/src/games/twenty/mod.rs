@@ -1,4 +1,4 @@
-//! Twenty questions: the bank, the answerer, and the means to measure and mend them.
+//! Twenty questions: the bank, the answerer, and the tools to evaluate and correct them.
 
 mod answerer;
 mod bank;
@@ -35,11 +35,11 @@ pub use render::{FinishedGame, RevealedWord};
 pub use results::GuessingReport;
 pub use session::{Failures, Session};
 pub(crate) use study::GuessingStudy;
-pub use turn::{LocalGame, Told};
+pub use turn::{LocalGame, TurnReply};
 
 use crate::Error;
 
-/// Players ask the same few questions all day, and what follows from each is costly to work out again.
+/// Players ask the same few questions all day, and parsing each again is costly.
 const QUESTIONS_CACHED: usize = 10_000;
 
 impl From<dohyo_twenty::QuestionError> for Error {

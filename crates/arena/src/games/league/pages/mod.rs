@@ -1,4 +1,4 @@
-//! The files that follow from the records, so that the repository reads well on the web. Every commit rewrites them.
+//! Files generated from the records, so that the repository reads well on the web. Every commit rewrites them.
 
 pub(crate) mod outcome;
 pub(crate) mod proposals;
@@ -16,7 +16,7 @@ use super::repo::{
     snapshot::charter_files,
 };
 use crate::{Phrases, Result};
-use render::MatchAccount;
+use render::MatchNarrative;
 use status::Status;
 
 /// Begins every page. A file without it is the owner's, wherever it lies.
@@ -72,10 +72,10 @@ pub(crate) fn render(season: &Season, files: &Files) -> Result<BTreeMap<String, 
     let mut pages =
         vec![("STATUS.md".to_owned(), status.render(phrases)), ("CHANGES.md".into(), changes(&status, phrases))];
     for played in &season.matches {
-        let account = MatchAccount::of(played, Some(season), &status.proposals, phrases);
+        let narrative = MatchNarrative::of(played, Some(season), &status.proposals, phrases);
         pages.push((
-            format!("matches/{}/{}.md", played.record.kind.name(), account.id),
-            account.render(|_| true, phrases),
+            format!("matches/{}/{}.md", played.record.kind.name(), narrative.id),
+            narrative.render(|_| true, phrases),
         ));
     }
     for kind in [Kind::Test, Kind::Live] {
@@ -108,7 +108,7 @@ pub(crate) fn render(season: &Season, files: &Files) -> Result<BTreeMap<String, 
     Ok(pages.chain([(STATE.to_owned(), format!("{:#}\n", state(&status)))]).collect())
 }
 
-/// What it takes to bring the pages among `files` up to date.
+/// The changes that bring the pages among `files` up to date.
 pub(crate) fn updates(season: &Season, files: &Files) -> Result<Vec<(String, Change)>> {
     let pages = render(season, files)?;
     let stale = files.keys().filter(|path| is_page(path, files) && !pages.contains_key(*path));

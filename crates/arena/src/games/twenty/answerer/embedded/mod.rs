@@ -6,7 +6,7 @@ mod models;
 use std::sync::LazyLock;
 
 use dohyo_game::fingerprint;
-use dohyo_twenty::embedded::{self, Reading};
+use dohyo_twenty::embedded::{self, EmbeddedAnswer};
 pub use models::vector_file;
 use tokio::sync::Semaphore;
 
@@ -26,7 +26,7 @@ pub(crate) fn edition() -> &'static str {
 pub(crate) struct EmbeddedModels {
     models: models::Models,
     line: Semaphore,
-    /// One question has every core.
+    /// One question uses every core, so they run one at a time.
     turn: Semaphore,
 }
 
@@ -48,7 +48,7 @@ impl EmbeddedModels {
         self.models.load_all().await
     }
 
-    /// Downloads and loads both models. Meanwhile, a question that needs them is turned away and does not wait.
+    /// Downloads and loads both models. Meanwhile, a question that needs them is rejected and does not wait.
     pub(crate) async fn warm_up(&self) -> Result<()> {
         let _whole_line = self.line.acquire_many(LONGEST_QUEUE as u32).await;
         self.load().await
@@ -56,7 +56,7 @@ impl EmbeddedModels {
 
     pub(crate) async fn read(&self, case: &Case<'_>) -> std::result::Result<Raw, Halt> {
         let lexicon = case.bank.lexicon();
-        let Reading { probabilities, basis } = match embedded::read_by_rule(case.question, case.word, lexicon) {
+        let EmbeddedAnswer { probabilities, basis } = match embedded::read_by_rule(case.question, case.word, lexicon) {
             Some(reading) => reading,
             None => {
                 let _place = self.line.try_acquire().map_err(|_| Halt::Busy)?;
