@@ -142,7 +142,8 @@ mod tests {
             .replace_all(&joined, |found: &regex::Captures| {
                 ["{", "}"].into_iter().find(|brace| found[0] == brace.repeat(2)).unwrap_or("{}")
             });
-        emptied.replace("\\n", "\n").replace("\\\"", "\"").replace("\\\\", "\\")
+        let escape = regex::Regex::new(r#"\\([n"\\])"#).unwrap();
+        escape.replace_all(&emptied, |found: &regex::Captures| found[1].replace('n', "\n")).into_owned()
     }
 
     #[test]

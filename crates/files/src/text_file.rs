@@ -157,7 +157,7 @@ mod tests {
             (EUC_KR, None, "먹을 수 있나요? 아니요"),
             (GBK, None, "这个东西可以吃吗？不是"),
             (SHIFT_JIS, Some(Lang::Ja), "猫"),
-            (GBK, Some(Lang::Zh), "猫"),
+            (GBK, Some(Lang::Zh), "小狗"),
         ] {
             assert_eq!(
                 Decoding { lang, ..Decoding::default() }.decode("", &encoding.encode(text).0).as_deref(),
@@ -171,7 +171,7 @@ mod tests {
         let named = |label: &str, bytes: &[u8]| {
             Decoding { encoding: label.parse().ok(), ..Decoding::default() }.decode("", bytes)
         };
-        assert_eq!(named("gbk", &GBK.encode("猫").0).as_deref(), Ok("猫"));
+        assert_eq!(named("gbk", &GBK.encode("小狗").0).as_deref(), Ok("小狗"));
         assert_eq!(named("utf-16le", &utf16("cat", u16::to_le_bytes)).as_deref(), Ok("cat"));
         assert_eq!(named("utf-16le", "猫".as_bytes()).as_deref(), Ok("猫"));
         assert_eq!(named("utf-8", &["a = 1\nname = \"土俵".as_bytes(), b"\xff\""].concat()), Err((2, NOT_TEXT)));

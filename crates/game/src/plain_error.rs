@@ -12,7 +12,7 @@ const KINDS: [(&[&str], &str); 7] = [
 ];
 
 /// The parsers' complaints about syntax, as they begin.
-const SYNTAX: [(&[&str], &str); 9] = [
+const SYNTAX: [(&[&str], &str); 10] = [
     (&["duplicate key", "duplicate field"], "this key or table is given twice"),
     (
         &["string values must be quoted", "invalid float", "invalid boolean", "invalid integer"],
@@ -39,17 +39,17 @@ const SYNTAX: [(&[&str], &str); 9] = [
     (&["unclosed", "EOF while parsing"], "a bracket is not closed, or the text ends too early"),
     (&["missing comma", "expected `,`", "trailing comma", "extra comma"], "a comma is missing, or is one too many"),
     (&["invalid length"], "this list has too few or too many items"),
+    (&["recursion", "cannot recurse"], "this is nested too deeply"),
     (&["wanted ", "invalid type: unit"], "write one of the allowed names here, in quotes"),
 ];
 
-const OTHER_SYNTAX: [&str; 8] = [
+const OTHER_SYNTAX: [&str; 7] = [
     "expected ",
     "unexpected ",
     "trailing characters",
     "key must be",
     "control character",
     "invalid number",
-    "recursion",
     "data did not match",
 ];
 

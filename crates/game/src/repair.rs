@@ -28,7 +28,7 @@ struct Broken {
 
 const UNCLOSED: &str = "the object is never closed";
 const STRAY_TEXT: &str =
-    r#"this cannot stand here. Put text between double quotes, and write a quotation mark inside it as \""#;
+    "this cannot stand here. Put text between double quotes, and write a quotation mark inside it as \\\"";
 
 impl Broken {
     fn of(error: &ParseError, length: usize) -> Broken {

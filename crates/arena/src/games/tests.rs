@@ -65,7 +65,9 @@ async fn subjects(home: &std::path::Path) -> Result<Vec<Subject>> {
                 use dohyo_league::{role::OPERATOR, step};
                 let is_private = [step::RESTATEMENT, step::CALL, step::FACTS, step::COMPARISON, step::LESSONS]
                     .contains(&&*played.step);
-                is_private && ask.seat.name() != OPERATOR
+                // To write its lessons, a player is given what the operator found about it.
+                let is_passed_on = played.step == step::COMPARISON && ask.step == step::LESSONS;
+                is_private && !is_passed_on && ask.seat.name() != OPERATOR
             },
             secrets: &[],
         },

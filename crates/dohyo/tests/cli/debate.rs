@@ -39,8 +39,8 @@ fn when_one_of_three_judges_fails_and_the_others_split_it_is_a_tie() {
     let failures: [fn() -> Answer; 2] = [|| Answer::text("Both"), || Answer::raw(500, "")];
     for fail in failures {
         let provider = Provider::start(move |it| match (it.wants_verdict(), it.model()) {
+            (_, "c") => fail(),
             (false, _) => speech(it),
-            (true, "c") => fail(),
             (true, model) => Answer::text(json!({"winner": model}).to_string()),
         });
         let run = Home::tuned(&provider, "tries = 1")

@@ -59,7 +59,7 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("word,label,score\ncat,maybe,1".into(), "f:2: `label`: \"maybe\" is not one of yes,"),
         ("word,label,score\ncat,yes,inf".into(), "f:2: `score` is \"inf\", which is not a number"),
         ("[{\"word\": \"cat\"}]".into(), "f:1: in JSON Lines each line is one object"),
-        (deep.into_bytes(), "f:1: recursion limit exceeded"),
+        (deep.into_bytes(), "f:1: this is nested too deeply"),
         (workbook(&[SHEET, SHEET]), "f: the sheets \"Sheet1\" and \"Sheet2\" both"),
         (workbook(&[SHEET])[..900].to_vec(), "f: this is not an xlsx workbook"),
     ] {
