@@ -183,17 +183,14 @@ mod tests {
             japanese("a.csv:1: there is no column for word; the header needs: word"),
             "a.csv:1: word の列がありません。ヘッダーに必要な列：word"
         );
+        let english = regex::Regex::new(r"\b(is|has|write)\b").unwrap();
         for message in [
             "error: s.toml:3: `x` is not known here; did you mean `y`?",
             "error: s.toml:2: a comma is missing, or is one too many",
             "s.csv:1: the bank has no word \"x\"; did you mean cat?",
             "line 1: write text in quotes here",
         ] {
-            assert!(
-                !regex::Regex::new(r"\b(is|has|write)\b").unwrap().is_match(&japanese(message)),
-                "{}",
-                japanese(message)
-            );
+            assert!(!english.is_match(&japanese(message)), "{}", japanese(message));
         }
         assert_eq!(Phrases(Lang::En).translate("interrupted"), "interrupted");
     }

@@ -25,7 +25,7 @@ pub(crate) fn edition() -> &'static str {
 
 pub(crate) struct EmbeddedModels {
     models: models::Models,
-    line: Semaphore,
+    queue: Semaphore,
     /// One question uses every core, so they run one at a time.
     turn: Semaphore,
 }
@@ -34,7 +34,7 @@ impl EmbeddedModels {
     pub(crate) fn new(audience: &Audience) -> EmbeddedModels {
         EmbeddedModels {
             models: models::Models::new(audience),
-            line: Semaphore::new(LONGEST_QUEUE),
+            queue: Semaphore::new(LONGEST_QUEUE),
             turn: Semaphore::new(1),
         }
     }
@@ -50,7 +50,7 @@ impl EmbeddedModels {
 
     /// Downloads and loads both models. Meanwhile, a question that needs them is rejected and does not wait.
     pub(crate) async fn warm_up(&self) -> Result<()> {
-        let _whole_line = self.line.acquire_many(LONGEST_QUEUE as u32).await;
+        let _whole_line = self.queue.acquire_many(LONGEST_QUEUE as u32).await;
         self.load().await
     }
 
@@ -59,7 +59,7 @@ impl EmbeddedModels {
         let EmbeddedAnswer { probabilities, basis } = match embedded::read_by_rule(case.question, case.word, lexicon) {
             Some(reading) => reading,
             None => {
-                let _place = self.line.try_acquire().map_err(|_| Halt::Busy)?;
+                let _place = self.queue.try_acquire().map_err(|_| Halt::Busy)?;
                 let _turn = self.turn.acquire().await;
                 embedded::read_by_models(case.question, case.word, lexicon, &self.models)
                     .await
