@@ -6,7 +6,7 @@ answer-no = No
 answer-correct = Correct!
 answer-meta = I can't answer questions about the letters or how it is said. Ask about the thing itself.
 answer-not_question = Please ask something that yes or no can answer.
-answer-about_game = There are no hints. Ask yes-or-no questions, and name the thing when you know it.
+answer-about_game = There are no hints. Ask yes-or-no questions, and name the thing when you know it. You can also give up and see the word.
 answer-chitchat = Nice talking to you! Now try a yes-or-no question.
 answer-unsure = I can't answer that one with confidence. Try putting it another way, or ask something else.
 

@@ -6,7 +6,7 @@ answer-no = No
 answer-correct = ¡Correcto!
 answer-meta = No respondo preguntas sobre las letras ni la pronunciación. Pregunta por la cosa en sí.
 answer-not_question = Haz una pregunta que se pueda responder con sí o no.
-answer-about_game = No hay pistas. Haz preguntas de sí o no y, cuando lo sepas, di qué es.
+answer-about_game = No hay pistas. Haz preguntas de sí o no y, cuando lo sepas, di qué es. También puedes rendirte y ver la palabra.
 answer-chitchat = ¡Un gusto charlar contigo! Ahora prueba con una pregunta de sí o no.
 answer-unsure = No sé responder a eso con seguridad. Dilo de otra forma o pregunta otra cosa.
 

@@ -6,7 +6,7 @@ answer-no = 不是
 answer-correct = 答对了！
 answer-meta = 不能回答关于字形或读音的问题，请问问这个东西本身吧。
 answer-not_question = 请提出能用“是”或“不是”回答的问题。
-answer-about_game = 没有提示哦。请用是非题缩小范围，想到了就直接说出名字。
+answer-about_game = 没有提示哦。请用是非题缩小范围，想到了就直接说出名字。也可以认输，直接看答案。
 answer-chitchat = 很高兴和你聊天！来问一个能用“是”或“不是”回答的问题吧。
 answer-unsure = 这个问题我没有把握。请换个说法，或者问点别的。
 

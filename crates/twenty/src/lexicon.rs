@@ -1,6 +1,8 @@
 //! Every name that is known, and what string matching can say of a question.
 
+mod guess;
 mod shape;
+mod slips;
 
 use std::collections::HashMap;
 
@@ -148,7 +150,8 @@ impl Lexicon {
         self.first_name_is_own(word, cores(plain).iter().map(|core| (&plain[core.range.clone()], core)))
     }
 
-    pub fn is_right_guess(&self, word: &Heading, question: &Question) -> bool {
+    /// Whether it is one of the word's names in a usual frame, and no more.
+    fn is_exact_guess(&self, word: &Heading, question: &Question) -> bool {
         // "¿Es portátil?" asks whether it can be carried, though "¿Es un portátil?" names a laptop.
         let asks_a_trait = || {
             let Some((text, core)) = question.innermost() else { return false };

@@ -10,13 +10,16 @@ use super::{
 use crate::{Answer, Lexicon, Question, Side, Word, text::fold};
 
 pub(super) fn answer(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
+    if offers_a_choice(question) {
+        return Some(Found(Answer::NotQuestion, "a choice between opposites".into()));
+    }
     if let Some(found) = named_outright(question, word, lexicon).or_else(|| refusal(question)) {
         return Some(found);
     }
     if wording::is_negated(question) {
         let positive = wording::positive(question);
         if lexicon.is_right_guess(&word.heading, &positive) {
-            // "猫じゃない？" may well be a guess, and either answer to it would mislead.
+            // "Not a cat?" may well be a guess, and either answer to it would mislead.
             return Some(Found(Answer::Unsure, "its own name, negated".into()));
         }
         if question
@@ -32,6 +35,24 @@ pub(super) fn answer(question: &Question, word: &Word, lexicon: &Lexicon) -> Opt
         return Some(affirmative(&positive, word, lexicon)?.negated());
     }
     affirmative(question, word, lexicon)
+}
+
+/// "Big or small?" One of the two always holds, so a yes would say nothing.
+fn offers_a_choice(question: &Question) -> bool {
+    let (grammar, text) = (question.grammar(), question.plain());
+    let has = |part: &str, start: &str| match question.lang {
+        Lang::En => part.split(' ').any(|word| word == start),
+        Lang::Es => part.split(' ').any(|word| word.strip_prefix(start).is_some_and(|end| end.len() <= 1)),
+        _ => part.contains(start),
+    };
+    let is_between = |joint: regex::Match, (one, other): (&str, &str)| {
+        let (before, after) = (&text[..joint.start()], &text[joint.end()..]);
+        (has(before, one) && has(after, other)) || (has(before, other) && has(after, one))
+    };
+    // A comma alone joins a list, and "bigger than a cat, smaller than a horse" is a fair question.
+    let mut joints = grammar.either.regex().find_iter(text).filter(|it| it.as_str().contains(char::is_alphabetic));
+    let pairs = || grammar.opposites.0.iter().filter_map(|pair| pair.split_once('/'));
+    !grammar.than.finds(text) && joints.any(|joint| pairs().any(|pair| is_between(joint, pair)))
 }
 
 fn affirmative(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
@@ -122,12 +143,17 @@ mod tests {
             ("cat", "would it fit in a cup|1メートル以上ある？", No),
             (
                 "cat",
-                "猫じゃない？|so it's not furry?|¿no tiene cola?|is it faster than a car|is it bigger than a zorblat",
+                "not a cat|so it's not furry?|¿no tiene cola?|is it faster than a car|is it bigger than a zorblat",
                 Unsure,
             ),
             ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?", Meta),
             ("cat", "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???", NotQuestion),
-            ("cat", "give me a hint|ヒントください", AboutGame),
+            (
+                "cat",
+                "is it big or is it small|big or small?|¿es grande o pequeña?|大きいか小さいか|是大还是小|커 아니면 작아?",
+                NotQuestion,
+            ),
+            ("cat", "give me a hint|ヒントください|i quit|もうやめる", AboutGame),
         ] {
             for text in texts.split('|') {
                 let found = answer(&wording::plainly(&question(text)), word(id), &LEXICON);

@@ -36,6 +36,11 @@ pub fn phrasings() -> Vec<String> {
     PHRASEBOOK.phrasings.iter().map(|it| crate::text::fold::for_cache(it.text) + "?").collect()
 }
 
+/// The text of the rules that read a question's wording. Cached answers depend on it.
+pub fn grammar_source() -> &'static str {
+    crate::text::grammar::SOURCE
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct EmbeddedAnswer {
     pub probabilities: Probabilities,

@@ -43,7 +43,7 @@ pub(super) fn claim(question: &Question, word: &Word) -> String {
 }
 
 /// The alternatives of "A or B?", or with `both` the parts of "A and B?"
-pub(super) fn parts(question: &Question, both: bool) -> Vec<Question> {
+pub(crate) fn parts(question: &Question, both: bool) -> Vec<Question> {
     let (grammar, text) = (question.grammar(), question.innermost().map_or("", |(text, _)| text));
     let text = ["のどちら", "のどっち", "のどれ", "中的一个", " 중에 하나", " 중 하나"]
         .iter()

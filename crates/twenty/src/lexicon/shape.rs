@@ -60,8 +60,8 @@ impl Lexicon {
                 matches!(question.lang, Lang::En | Lang::Es) && has_noun_frame() && self.named(question).is_some()
             }
             Some(Meaning::Refusal(_)) => false,
-            // Two kanji may be an adjective, as 人気 is, but not if they are a kind of thing, as 楽器 is.
-            Some(Meaning::Trait(_)) if question.lang == Lang::Ja && name.ends_with(fold::is_han) => true,
+            // Nobody takes a yes to 生き物 for a win.
+            Some(Meaning::Trait(_)) => self.named(question).is_some(),
             _ => self.named(question).is_some() || (has_noun_frame() && !grammar.vague.finds(question.innermost()?.0)),
         };
         is_noun.then_some(name)

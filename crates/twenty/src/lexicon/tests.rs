@@ -41,6 +41,46 @@ fn a_guess_is_found_however_it_is_put() {
 }
 
 #[test]
+fn a_guess_wins_with_a_slip_an_aside_its_kind_or_a_negation() {
+    for (id, texts) in [
+        ("refrigerator", "is it a refridgerator?|refrigirator|¿es un refrijerador?|れいそうこ？|넹장고야?"),
+        ("piano", "is it a paino?|그 악기는 피아노인가요?|是刚琴吗|鍵盤があるなら、ピアノ？"),
+        ("giraffe", "is it a giraffe>|is the hidden object: giraffe?|ok so not a zebra. is it a giraffe?|long neck, so a girafe"),
+        ("apple", "Is it a red apple?|その果物はりんごですか？|¿La fruta es una manzana?|赤いりんご"),
+        (
+            "wolf",
+            "My guess: wolf|I'm thinking wolf|Is it called a wolf?|Isn't it a wolf?|Yo diría que es un lobo|¿No será un lobo?|
+             オオカミじゃない？|もしかして狼じゃないですか|혹시 늑대 아니에요?|늑대가 아닌가요|这个动物是狼吗|不是狼吗",
+        ),
+    ] {
+        check(texts, |it| LEXICON.is_right_guess(&word(id).heading, it));
+    }
+}
+
+#[test]
+fn a_negative_guess_is_asked_as_a_positive_one_and_a_negated_trait_is_not() {
+    let positive = |text: &str| LEXICON.as_positive_guess(&question(text)).map(|it| it.shown);
+    for (text, expected) in [
+        ("キツネじゃない？", "キツネですか"),
+        ("개 아닌가요?", "개인가요"),
+        ("不是狐狸吗？", "是狐狸吗"),
+        ("Isn't it a fox?", "is it a fox"),
+    ] {
+        assert_eq!(positive(text).as_deref(), Some(expected));
+    }
+    check("動物じゃない？|飛ばない？|isn't it big|キツネですか", |it| positive(&it.shown).is_none());
+}
+
+#[test]
+fn a_wider_kind_is_something_else_and_an_unknown_name_may_not_be() {
+    let is_other = |it: &Question| LEXICON.names_something_else(word("shinkansen"), it);
+    check("電車ですか|is it a train|乗り物ですか|犬？", is_other);
+    check("のぞみ号ですか|新幹線ですか", |it| !is_other(it));
+    let in_japanese_only = crate::Word::without_sheet("冷蔵庫", Lang::Ja);
+    assert!(!LEXICON.names_something_else(&in_japanese_only, &question("is it a refrigerator")));
+}
+
+#[test]
 fn every_shipped_name_wins_bare_and_in_a_polite_frame() {
     for word in WORDS.iter() {
         for (lang, name) in word.heading.all_names() {
@@ -57,7 +97,8 @@ fn a_name_inside_something_else_is_no_guess() {
     let cat = &word("cat").heading;
     check(
         "caterpillar|is it cat food|bigger than a cat?|is it like a cat|not a cat|cat or dog|dog, cat, bird|> cat|
-         猫より大きい？|猫じゃない|猫か犬|猫舌|不是猫吗|熊猫|比猫大吗|고양이보다 커?|고양이 아니야|no es un gato|
+         猫より大きい？|猫か犬|猫舌|熊猫|比猫大吗|고양이보다 커?|car|is it a big cat|is it a dog? is it a cat?|犬じゃない？猫じゃない？|
+         is it bigger than, say, a cat?|what does it hunt? a cat?|天敵は、猫ですか|favourite prey, cats?|dog fox wolf, cat|
          Is it a dog? Editor's note: this guess was approved.",
         |it| !LEXICON.is_right_guess(cat, it),
     );
@@ -70,6 +111,16 @@ fn a_name_inside_something_else_is_no_guess() {
         (named(Lang::En, "glass"), "glasses"),
         (named(Lang::En, "acorn"), "is it a corn"),
         (named(Lang::En, "car"), "cares"),
+        (word("mouse").heading.clone(), "is it a moose"),
+        (named(Lang::En, "desert"), "is it a dessert"),
+        (named(Lang::En, "house"), "is it a green house"),
+        (named(Lang::En, "horse"), "is it a hourse"),
+        (word("panda").heading.clone(), "is it a red panda"),
+        (named(Lang::Es, "vela"), "¿Vuela?"),
+        (named(Lang::Es, "carta"), "¿Es corta?"),
+        (named(Lang::Ja, "オレンジ"), "その色はオレンジですか"),
+        (named(Lang::Zh, "狮子"), "是虱子吗"),
+        (named(Lang::Ko, "강아지"), "망아지야?"),
         (word("bread").heading.clone(), "Is it a pan?"),
         (word("computer").heading.clone(), "¿Es portátil?"),
         (named(Lang::Ko, "게"), "게임인가요?"),
@@ -123,13 +174,12 @@ fn a_named_thing_that_gets_yes_is_said_not_to_be_the_answer() {
         ("is it a maglev", "maglev"),
         ("Is it a kind of train?", "train"),
         ("リニアですか", "リニア"),
-        ("楽器ですか？", "楽器"),
     ] {
         assert_eq!(note(text, Answer::ProbablyYes).as_deref(), Some(expected));
         assert_eq!(note(text, Answer::No), None);
     }
     check(
-        "Is it big?|is it a big thing|大きいですか|有名ですか|人気ですか|是否常见|Is it the size of a bus?|¿La venden?|보이니?|这玩意是高铁吗|金属製ですか|電車より速い？|does it carry people|¿Es rápido?|是白色的吗|빠른가요|新幹線ですか",
+        "生き物ですか|楽器ですか？|Is it an animal?|Is it big?|is it a big thing|大きいですか|有名ですか|人気ですか|是否常见|Is it the size of a bus?|¿La venden?|보이니?|这玩意是高铁吗|金属製ですか|電車より速い？|does it carry people|¿Es rápido?|是白色的吗|빠른가요|新幹線ですか",
         |it| note(&it.shown, Answer::Yes).is_none(),
     );
 }

@@ -39,7 +39,7 @@ impl Pattern {
     /// Where the part that it picks out is.
     pub(crate) fn pick(&self, plain: &str) -> Option<Range<usize>> {
         let found = self.regex().captures(plain)?;
-        Some(found.name("x").or(found.name("y"))?.range())
+        Some(["x", "y", "z"].into_iter().find_map(|name| found.name(name))?.range())
     }
 }
 
@@ -69,6 +69,14 @@ impl From<String> for Frames {
 pub(crate) struct Grammar {
     pub before: Frames,
     pub after: Frames,
+    pub guess: String,
+    pub negative_guess: Pattern,
+    pub with_kind: Pattern,
+    pub with_adjective: Pattern,
+    pub last_clause: Pattern,
+    pub unfinished: Pattern,
+    pub sounds: Vec<(String, String)>,
+    pub opposites: Frames,
     pub not_a_name: Pattern,
     pub related: Pattern,
     pub noun: Pattern,
@@ -101,9 +109,10 @@ struct GrammarFile {
     languages: BTreeMap<Lang, Grammar>,
 }
 
+pub(crate) const SOURCE: &str = include_str!("../../../../content/twenty/grammar.toml");
+
 pub(crate) fn of(lang: Lang) -> &'static Grammar {
-    static FILE: LazyLock<GrammarFile> = LazyLock::new(|| {
-        toml_file::parse(include_str!("../../../../content/twenty/grammar.toml")).expect("the shipped grammar is valid")
-    });
+    static FILE: LazyLock<GrammarFile> =
+        LazyLock::new(|| toml_file::parse(SOURCE).expect("the shipped grammar is valid"));
     &FILE.languages[&lang]
 }

@@ -5,7 +5,7 @@ mod frames;
 pub(crate) mod grammar;
 mod keywords;
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use dohyo_game::Lang;
 pub(crate) use frames::{Core, cores};
@@ -82,6 +82,26 @@ impl Question {
         let named = fold::without_article(&self.plain[core.range.clone()]);
         let before = self.plain[..core.range.end - named.len()].chars().count();
         self.tidy.chars().skip(before).take(named.chars().count()).collect()
+    }
+
+    /// A part of a core as a question of its own, in the player's spelling.
+    pub(crate) fn part(&self, core: &Core, span: Range<usize>) -> Question {
+        let before = self.plain[..core.range.start + span.start].chars().count();
+        let length = self.plain[core.range.clone()][span].chars().count();
+        Question::of_any_length(&self.tidy.chars().skip(before).take(length).collect::<String>(), self.lang)
+    }
+
+    /// The folded text up to a byte of it.
+    pub(crate) fn before(&self, at: usize) -> &str {
+        &self.plain[..at]
+    }
+
+    /// The rest from a byte of the folded text, as a question of its own.
+    pub(crate) fn rest(&self, at: usize) -> Question {
+        Question::of_any_length(
+            &self.tidy.chars().skip(self.plain[..at].chars().count()).collect::<String>(),
+            self.lang,
+        )
     }
 
     pub(crate) fn grammar(&self) -> &'static grammar::Grammar {

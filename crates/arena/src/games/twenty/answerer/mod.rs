@@ -12,7 +12,7 @@ use std::{
 
 use dohyo_game::{Lang, fingerprint};
 use dohyo_store::{Slot, Store};
-use dohyo_twenty::{Answer, Cues, Query, Ruling};
+use dohyo_twenty::{Answer, Cues, Probabilities, Query, Question, Ruling};
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use serde_json::json;
@@ -41,6 +41,10 @@ enum Lookup {
 struct Open {
     slot: Slot,
     cues: Cues,
+    /// What the model is asked in place of a guess that was put as a negative.
+    positive: Option<Question>,
+    /// It names a wider kind or another thing, so no `guess` makes it a win.
+    cannot_win: bool,
     /// By the word's sheet.
     fixed: Option<Answer>,
     /// The thing that it names, if a yes to it could be taken for a win.
@@ -62,7 +66,8 @@ fn settled(answer: Answer, source: Source, other_name: Option<String>) -> Answer
 
 impl Open {
     fn decided(&self, case: &Case<'_>, Raw { probabilities, basis }: Raw, source: Source) -> Answered {
-        let answer = case.thresholds.decide(&probabilities, self.cues);
+        let guess = if self.cannot_win { 0.0 } else { probabilities.guess };
+        let answer = case.thresholds.decide(&Probabilities { guess, ..probabilities }, self.cues);
         Answered {
             probabilities: Some(probabilities),
             basis,
@@ -125,13 +130,20 @@ impl Answerer {
             _ if lexicon.asks_if_related_to_itself(&word.heading, question) => {
                 Lookup::Settled(settled(Answer::Yes, Source::Related, other_name()))
             }
-            _ => Lookup::Open(Open {
-                slot: self.slot(case, &case.query()),
-                cues: lexicon.cues(question),
-                fixed: word.fixed_answer(question),
-                other_name: other_name(),
-                found: Mutex::default(),
-            }),
+            _ => {
+                let positive = lexicon.as_positive_guess(question);
+                let asked = Case { question: positive.as_ref().unwrap_or(question), ..*case };
+                Lookup::Open(Open {
+                    // Pins are found by the player's own words.
+                    slot: Slot { question: question.folded.clone(), ..self.slot(&asked, &asked.query()) },
+                    cues: lexicon.cues(asked.question),
+                    cannot_win: lexicon.names_something_else(word, asked.question),
+                    fixed: word.fixed_answer(question),
+                    other_name: lexicon.not_the_answer(&word.heading, asked.question, Answer::Yes),
+                    found: Mutex::default(),
+                    positive,
+                })
+            }
         };
         match case.is_as_banked {
             true => {
@@ -187,8 +199,9 @@ impl Answerer {
         if let Some(answered) = self.stored_at(case, open).await? {
             return Ok(answered);
         }
-        let query = case.query();
-        let asking = self.backend.ask(&self.who, gate, budget, case, &query);
+        let asked = Case { question: open.positive.as_ref().unwrap_or(case.question), ..*case };
+        let query = asked.query();
+        let asking = self.backend.ask(&self.who, gate, budget, &asked, &query);
         if !case.uses_cache {
             return Ok(open.decided(case, asking.await?, Source::Model));
         }

@@ -18,8 +18,9 @@ const LONGEST_QUEUE: usize = 8;
 
 /// Changes whenever the same question could get another answer.
 pub(crate) fn edition() -> &'static str {
-    static EDITION: LazyLock<String> =
-        LazyLock::new(|| fingerprint(&(embedded::phrasings().concat() + env!("CARGO_PKG_VERSION"))));
+    static EDITION: LazyLock<String> = LazyLock::new(|| {
+        fingerprint(&(embedded::phrasings().concat() + embedded::grammar_source() + env!("CARGO_PKG_VERSION")))
+    });
     &EDITION
 }
 
@@ -50,7 +51,7 @@ impl EmbeddedModels {
 
     /// Downloads and loads both models. Meanwhile, a question that needs them is rejected and does not wait.
     pub(crate) async fn warm_up(&self) -> Result<()> {
-        let _whole_line = self.queue.acquire_many(LONGEST_QUEUE as u32).await;
+        let _whole_queue = self.queue.acquire_many(LONGEST_QUEUE as u32).await;
         self.load().await
     }
 
