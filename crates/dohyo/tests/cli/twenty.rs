@@ -82,6 +82,17 @@ fn many_processes_asking_at_once_make_one_call() {
 }
 
 #[test]
+fn a_wider_kind_never_wins_and_a_negative_guess_is_asked_plainly() {
+    let provider = Provider::start(|_| decision(&[("guess", 0.99), ("yes", 0.95)]));
+    let home = Home::deciding(&provider, "");
+    assert_eq!(ask(&home, "shinkansen", "電車ですか"), told("yes", "model"));
+    assert_eq!(ask(&home, "shinkansen", "新幹線じゃない？"), told("correct", "name"));
+    let reply = home.json("twenty ask --word shinkansen --lang ja 列車じゃない？", 0);
+    assert_eq!((&reply["answer"], &reply["not_the_answer"]), (&json!("yes"), &json!("列車")));
+    assert!(provider.requests().last().unwrap().body.to_string().contains("列車ですか"));
+}
+
+#[test]
 fn a_model_can_award_a_win_only_to_one_name_which_is_then_a_candidate() {
     let provider = Provider::start(|_| decision(&[("guess", 0.9), ("yes", 0.05)]));
     let home = Home::deciding(&provider, "");

@@ -15,6 +15,22 @@ use crate::{
     text::{Keywords, fold, grammar},
 };
 
+/// Traits so wide that nobody takes a yes to one for a win.
+const BROADEST_KINDS: [&str; 12] = [
+    "living",
+    "non-living",
+    "animal",
+    "plant",
+    "mineral",
+    "food",
+    "object",
+    "man-made",
+    "natural",
+    "place",
+    "organic",
+    "inorganic",
+];
+
 const MOST_LETTERS: usize = 32;
 const MOST_WIDE_LETTERS: usize = 12;
 
@@ -60,8 +76,9 @@ impl Lexicon {
                 matches!(question.lang, Lang::En | Lang::Es) && has_noun_frame() && self.named(question).is_some()
             }
             Some(Meaning::Refusal(_)) => false,
-            // Nobody takes a yes to 生き物 for a win.
-            Some(Meaning::Trait(_)) => self.named(question).is_some(),
+            Some(Meaning::Trait(it)) if BROADEST_KINDS.contains(&&*it.id) => false,
+            // Two kanji may be an adjective, as 人気 is, but not if they are a kind of thing, as 楽器 is.
+            Some(Meaning::Trait(_)) if question.lang == Lang::Ja && name.ends_with(fold::is_han) => true,
             _ => self.named(question).is_some() || (has_noun_frame() && !grammar.vague.finds(question.innermost()?.0)),
         };
         is_noun.then_some(name)

@@ -174,12 +174,13 @@ fn a_named_thing_that_gets_yes_is_said_not_to_be_the_answer() {
         ("is it a maglev", "maglev"),
         ("Is it a kind of train?", "train"),
         ("リニアですか", "リニア"),
+        ("楽器ですか？", "楽器"),
     ] {
         assert_eq!(note(text, Answer::ProbablyYes).as_deref(), Some(expected));
         assert_eq!(note(text, Answer::No), None);
     }
     check(
-        "生き物ですか|楽器ですか？|Is it an animal?|Is it big?|is it a big thing|大きいですか|有名ですか|人気ですか|是否常见|Is it the size of a bus?|¿La venden?|보이니?|这玩意是高铁吗|金属製ですか|電車より速い？|does it carry people|¿Es rápido?|是白色的吗|빠른가요|新幹線ですか",
+        "生き物ですか|Is it an animal?|Is it big?|is it a big thing|大きいですか|有名ですか|人気ですか|是否常见|Is it the size of a bus?|¿La venden?|보이니?|这玩意是高铁吗|金属製ですか|電車より速い？|does it carry people|¿Es rápido?|是白色的吗|빠른가요|新幹線ですか",
         |it| note(&it.shown, Answer::Yes).is_none(),
     );
 }
