@@ -42,7 +42,7 @@ struct Open {
     slot: Slot,
     cues: Cues,
     /// What the model is asked in place of a guess that was put as a negative.
-    positive: Option<Question>,
+    positive: Option<Box<Question>>,
     /// It names a wider kind or another thing, so no `guess` makes it a win.
     cannot_win: bool,
     /// By the word's sheet.
@@ -131,8 +131,8 @@ impl Answerer {
                 Lookup::Settled(settled(Answer::Yes, Source::Related, other_name()))
             }
             _ => {
-                let positive = lexicon.as_positive_guess(question);
-                let asked = Case { question: positive.as_ref().unwrap_or(question), ..*case };
+                let positive = lexicon.as_positive_guess(question).map(Box::new);
+                let asked = Case { question: positive.as_deref().unwrap_or(question), ..*case };
                 Lookup::Open(Open {
                     // Pins are found by the player's own words.
                     slot: Slot { question: question.folded.clone(), ..self.slot(&asked, &asked.query()) },
@@ -199,7 +199,7 @@ impl Answerer {
         if let Some(answered) = self.stored_at(case, open).await? {
             return Ok(answered);
         }
-        let asked = Case { question: open.positive.as_ref().unwrap_or(case.question), ..*case };
+        let asked = Case { question: open.positive.as_deref().unwrap_or(case.question), ..*case };
         let query = asked.query();
         let asking = self.backend.ask(&self.who, gate, budget, &asked, &query);
         if !case.uses_cache {
