@@ -24,10 +24,15 @@ pub(super) struct Likeness {
 pub(super) fn rank(question: &Question, cosines: &[f32]) -> Vec<Likeness> {
     let index = PHRASEBOOK.letters(question.lang);
     let (weighed, guards) = (index.weigh(question), Guards::of(question));
+    let describes_a_thing = question.cores().any(|(text, _)| question.grammar().describes.finds(text));
     let mut best: HashMap<&str, Likeness> = HashMap::new();
     for phrasing in &index.phrasings {
         let meaning = PHRASEBOOK.phrasings[phrasing.at].meaning;
-        if phrasing.guards == guards || matches!(meaning, Meaning::Refusal(_)) {
+        let may_be_meant = match meaning {
+            Meaning::Refusal(_) => !describes_a_thing,
+            Meaning::Trait(_) => phrasing.guards == guards,
+        };
+        if may_be_meant {
             let [cosine, letters, ..] =
                 &mut best.entry(meaning.id()).or_insert(Likeness { meaning, signs: [0.0; 4], share: 0.0 }).signs;
             (*cosine, *letters) = (cosine.max(cosines[phrasing.at]), letters.max(weighed.cosine(phrasing)));
@@ -55,4 +60,19 @@ pub(super) fn rival_opposite(ranked: &[Likeness]) -> Option<Meaning> {
     let Meaning::Trait(meant) = best.meaning else { return None };
     let opposite = others.iter().find(|it| Some(it.meaning.id()) == meant.opposite.as_deref())?;
     (best.signs[0] - opposite.signs[0] < 0.05 && best.signs[1] - opposite.signs[1] < 0.05).then_some(opposite.meaning)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::question;
+
+    #[test]
+    fn a_question_that_describes_a_thing_is_like_no_refusal() {
+        let cosines = vec![0.5; PHRASEBOOK.phrasings.len()];
+        let may_be_refused =
+            |text| rank(&question(text), &cosines).iter().any(|it| matches!(it.meaning, Meaning::Refusal(_)));
+        assert!(may_be_refused("どう遊ぶの？"));
+        assert!(!may_be_refused("遊ぶもの？") && !may_be_refused("is it something you play"));
+    }
 }

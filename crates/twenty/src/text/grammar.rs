@@ -89,6 +89,7 @@ pub(crate) struct Grammar {
     pub positive: Rewrites,
     pub spelling: Pattern,
     pub open: Pattern,
+    pub describes: Pattern,
     pub about_game: Pattern,
     pub statement: Rewrites,
     pub than: Pattern,
