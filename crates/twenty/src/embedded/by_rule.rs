@@ -93,8 +93,7 @@ fn named_outright(question: &Question, word: &Word, lexicon: &Lexicon) -> Option
 }
 
 fn other_thing(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
-    let is_a_kind = |(text, _)| word.kinds.iter().any(|kind| fold::name_key(kind) == fold::key_of_plain(text));
-    if lexicon.is_right_guess(&word.heading, question) || question.cores().any(is_a_kind) {
+    if lexicon.is_right_guess(&word.heading, question) || question.names_one_of(&word.kinds) {
         return Some(Found(Answer::Yes, "its own name or kind".into()));
     }
     let (_, nouns) = lexicon.named(question)?;

@@ -58,8 +58,7 @@ impl Lexicon {
         let grammar = question.grammar();
         let span = grammar.last_clause.pick(text)?;
         // The aside is all that came before, with the frames that this core has lost.
-        let aside = question.before(core.range.start + span.start);
-        let clause = question.rest(core.range.start + span.start);
+        let (aside, clause) = question.split_at(core.range.start + span.start);
         let is_bare = clause.innermost()?.1.framed_in.is_none() && !clause.shown.ends_with('!');
         // "What does it eat? Fish?" goes on with the question before it.
         let continues = grammar.unfinished.finds(aside)
@@ -123,11 +122,10 @@ impl Lexicon {
     /// Whether it names a kind that the word belongs to, or a known thing that has none of the word's names.
     /// That never wins, however sure a model is that it is the word.
     pub fn names_something_else(&self, word: &Word, question: &Question) -> bool {
-        let is_own_kind = |(text, _)| word.kinds.iter().any(|kind| fold::name_key(kind) == fold::key_of_plain(text));
         let is_a_kind = matches!(PHRASEBOOK.exact(question), Some(Meaning::Trait(it)) if it.is_kind);
         let own = word.heading.all_names().flat_map(|(lang, name)| self.spelled(&(fold::name_key(name), Some(lang))));
         let own: Vec<&str> = own.map(|(noun, _)| &*noun.id).collect();
-        question.cores().any(is_own_kind)
+        question.names_one_of(&word.kinds)
             || match self.named(question) {
                 Some((_, nouns)) => nouns.iter().all(|noun| !own.contains(&&*noun.id)),
                 None => is_a_kind,

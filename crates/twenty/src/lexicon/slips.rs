@@ -2,7 +2,7 @@
 
 use dohyo_game::Lang;
 use pinyin::ToPinyin;
-use strsim::osa_distance;
+use strsim::{hamming, levenshtein, osa_distance};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Lexicon, singulars};
@@ -12,7 +12,7 @@ use crate::{
     text::{Core, fold, grammar},
 };
 
-/// Searched as they are, which costs nothing at start-up. Only a near miss gets this far.
+/// Searched as they are, which costs nothing at start-up. Only a near miss or a phrase with an adjective is looked up.
 const ENGLISH: &str = include_str!("../../../../content/twenty/dictionary/en.txt");
 const SPANISH: &str = include_str!("../../../../content/twenty/dictionary/es.txt");
 const CHINESE: &str = include_str!("../../../../content/twenty/dictionary/zh.txt");
@@ -52,19 +52,17 @@ fn slip_distance(typed: &str, name: &str, lang: Lang) -> Option<usize> {
         Lang::Ja if length >= 5 && name.chars().all(|it| fold::is_kana(it) || it == 'ー') => 0,
         Lang::Ko if length >= 3 => 0,
         // The keyboard offered another character for the same syllable.
-        Lang::Zh if length >= 2 && strsim::hamming(typed, name) == Ok(1) => {
+        Lang::Zh if length >= 2 && hamming(typed, name) == Ok(1) => {
             let syllables = |text: &str| text.to_pinyin().map(|it| it.map(|it| it.plain())).collect::<Option<Vec<_>>>();
             return (syllables(typed)? == syllables(name)?).then_some(1);
         }
         _ => return None,
     };
     let (heard, meant) = (sound(typed, lang), sound(name, lang));
-    let distance = osa_distance(&heard, &meant).min(osa_distance(typed, name));
-    let has_same_letters = || {
-        let sorted = |text: &str| text.chars().collect::<std::collections::BinaryHeap<_>>().into_sorted_vec();
-        sorted(typed) == sorted(name)
-    };
-    let is_swap = osa_distance(typed, name) == 1 && has_same_letters() && lang != Lang::Ko;
+    let edits = osa_distance(typed, name);
+    let distance = osa_distance(&heard, &meant).min(edits);
+    // Levenshtein's distance counts a swap of neighbours as two edits.
+    let is_swap = edits == 1 && levenshtein(typed, name) == 2 && lang != Lang::Ko;
     // People rarely miss the first key, and many rare words differ from a common one only there.
     (is_swap || (distance <= most_edits && heard.chars().next() == meant.chars().next())).then_some(distance)
 }

@@ -77,31 +77,32 @@ impl Question {
         self.cores().next_back()
     }
 
+    /// A span of the folded text, in the player's own spelling.
+    fn spelling_of(&self, span: Range<usize>) -> String {
+        let before = self.plain[..span.start].chars().count();
+        self.tidy.chars().skip(before).take(self.plain[span].chars().count()).collect()
+    }
+
     /// A core in the player's own spelling, without its article.
     pub(crate) fn as_typed(&self, core: &Core) -> String {
         let named = fold::without_article(&self.plain[core.range.clone()]);
-        let before = self.plain[..core.range.end - named.len()].chars().count();
-        self.tidy.chars().skip(before).take(named.chars().count()).collect()
+        self.spelling_of(core.range.end - named.len()..core.range.end)
     }
 
-    /// A part of a core as a question of its own, in the player's spelling.
+    /// A part of a core as a question of its own.
     pub(crate) fn part(&self, core: &Core, span: Range<usize>) -> Question {
-        let before = self.plain[..core.range.start + span.start].chars().count();
-        let length = self.plain[core.range.clone()][span].chars().count();
-        Question::of_any_length(&self.tidy.chars().skip(before).take(length).collect::<String>(), self.lang)
+        let start = core.range.start;
+        Question::of_any_length(&self.spelling_of(start + span.start..start + span.end), self.lang)
     }
 
-    /// The folded text up to a byte of it.
-    pub(crate) fn before(&self, at: usize) -> &str {
-        &self.plain[..at]
+    /// The folded text up to a byte of it, and the rest as a question of its own.
+    pub(crate) fn split_at(&self, at: usize) -> (&str, Question) {
+        (&self.plain[..at], Question::of_any_length(&self.spelling_of(at..self.plain.len()), self.lang))
     }
 
-    /// The rest from a byte of the folded text, as a question of its own.
-    pub(crate) fn rest(&self, at: usize) -> Question {
-        Question::of_any_length(
-            &self.tidy.chars().skip(self.plain[..at].chars().count()).collect::<String>(),
-            self.lang,
-        )
+    /// Whether it is the name of one of these kinds, in any frame.
+    pub(crate) fn names_one_of(&self, kinds: &[String]) -> bool {
+        self.cores().any(|(text, _)| kinds.iter().any(|kind| fold::name_key(kind) == fold::key_of_plain(text)))
     }
 
     pub(crate) fn grammar(&self) -> &'static grammar::Grammar {
