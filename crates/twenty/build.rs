@@ -19,7 +19,7 @@ const ANSWERS: [&str; 5] = ["yes", "probably_yes", "neither", "probably_no", "no
 fn tables(folder: &str) -> Result<Vec<(PathBuf, Table)>, Box<dyn Error>> {
     println!("cargo::rerun-if-changed={CONTENT}/{folder}");
     let mut tables = Vec::new();
-    for entry in fs::read_dir(Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(CONTENT).join(folder))? {
+    for entry in fs::read_dir(Path::new(CONTENT).join(folder))? {
         let path = entry?.path();
         if path.extension().is_some_and(|it| it == "toml") {
             let table = fs::read_to_string(&path)?.parse().map_err(|error| format!("{}: {error}", path.display()))?;
@@ -32,6 +32,11 @@ fn tables(folder: &str) -> Result<Vec<(PathBuf, Table)>, Box<dyn Error>> {
 
 fn texts(list: Option<&Value>) -> Vec<&str> {
     list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+}
+
+/// By a relative path, so that the output still holds in another checkout that shares the target folder.
+fn included(path: &Path) -> String {
+    format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?}))"#)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -51,11 +56,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let measures = word.get("measures").cloned().unwrap_or_else(|| Table::new().into());
         let heading = serde_json::json!({"id": id, "category": word.get("category"), "names": word.get("names"), "measures": measures});
         let sheets = path.with_file_name(format!("../sheets/{id}.toml"));
-        let sheets = if sheets.exists() { format!("include_str!({sheets:?})") } else { "\"\"".into() };
+        let (file, sheets) = (included(&path), if sheets.exists() { included(&sheets) } else { "\"\"".into() });
         let (heading, kinds, answers) = (heading.to_string(), texts(word.get("kinds")), String::from_iter(answers));
         writeln!(
             code,
-            "ShippedWord {{ id: {id:?}, file: include_str!({path:?}), sheets: {sheets}, heading: {heading:?}, kinds: &{kinds:?}, answers: b{answers:?} }},"
+            "ShippedWord {{ id: {id:?}, file: {file}, sheets: {sheets}, heading: {heading:?}, kinds: &{kinds:?}, answers: b{answers:?} }},"
         )?;
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("shipped.rs"), code + "];\n")?)
