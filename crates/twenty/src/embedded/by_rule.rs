@@ -149,13 +149,13 @@ mod tests {
                 Unsure,
             ),
             ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?", Meta),
-            ("cat", "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???", NotQuestion),
+            ("cat", "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???|どこの国のもの？|有几条腿|색깔 알려줘", NotQuestion),
             (
                 "cat",
                 "is it big or is it small|big or small?|¿es grande o pequeña?|大きいか小さいか|是大还是小|커 아니면 작아?",
                 NotQuestion,
             ),
-            ("cat", "give me a hint|ヒントください|i quit|もうやめる", AboutGame),
+            ("cat", "give me a hint|ヒントください|i quit|もうやめる|explain the rules|ルールは？|规则是什么|규칙이 뭐야", AboutGame),
         ] {
             for text in texts.split('|') {
                 let found = answer(&wording::plainly(&question(text)), word(id), &LEXICON);
@@ -165,5 +165,12 @@ mod tests {
             }
         }
         assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    #[test]
+    fn a_question_is_not_refused_for_a_word_that_it_shares_with_a_refusal() {
+        let texts = "are the rules complicated|ルールは難しい？|规则很复杂吗|규칙 쉬워?|全国どこにでもある？|どこの国にもいる？|\
+                     財布拾ったら行く？|能放好几个月吗|一次会吃十几个吗|谁都会玩吗|20세기에 알려졌어?";
+        assert_eq!(Vec::from_iter(texts.split('|').filter(|text| refusal(&question(text)).is_some())), [""; 0]);
     }
 }
