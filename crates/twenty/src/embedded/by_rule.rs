@@ -149,13 +149,21 @@ mod tests {
                 Unsure,
             ),
             ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?", Meta),
-            ("cat", "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???|どこの国のもの？|有几条腿|색깔 알려줘", NotQuestion),
+            (
+                "cat",
+                "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???|どこの国のもの？|有几条腿|색깔 알려줘",
+                NotQuestion,
+            ),
             (
                 "cat",
                 "is it big or is it small|big or small?|¿es grande o pequeña?|大きいか小さいか|是大还是小|커 아니면 작아?",
                 NotQuestion,
             ),
-            ("cat", "give me a hint|ヒントください|i quit|もうやめる|explain the rules|ルールは？|规则是什么|규칙이 뭐야", AboutGame),
+            (
+                "cat",
+                "give me a hint|ヒントください|i quit|もうやめる|explain the rules|ルールは？|规则是什么|규칙이 뭐야",
+                AboutGame,
+            ),
         ] {
             for text in texts.split('|') {
                 let found = answer(&wording::plainly(&question(text)), word(id), &LEXICON);

@@ -56,6 +56,11 @@ fn guess_at(name: &str) -> String {
     format!("is it a {}", fold::for_cache(name))
 }
 
+/// The readout was fitted on labels that follow the shipped rule for "Is it X?", and is less accurate when that is read.
+fn is_read(rule: &HouseRule) -> bool {
+    !(rule.naming && rule.is_shipped())
+}
+
 /// A question about a word, under the house rules that concern it.
 pub struct Inquiry<'a> {
     question: Question,
@@ -71,7 +76,7 @@ impl<'a> Inquiry<'a> {
         let (cues, plain) = (lexicon.cues(question), wording::plainly(question));
         let is_negated = wording::is_negated(&plain);
         Inquiry {
-            rules: rules.concerning(question, cues).collect(),
+            rules: rules.concerning(question, cues).filter(|rule| is_read(rule)).collect(),
             by_rule: by_rule::answer(&plain, word, lexicon),
             question: if is_negated { wording::positive(&plain) } else { plain },
             is_negated,
@@ -122,7 +127,8 @@ impl<'a> Inquiry<'a> {
     }
 
     fn context(&self) -> Vec<String> {
-        readout::context(self.word, &self.word.facts, &Vec::from_iter(self.rules.iter().map(|it| it.text.as_str())))
+        let rules: Vec<&str> = self.rules.iter().map(|it| it.text.as_str()).collect();
+        readout::context(self.word, &readout::sheet(self.word), &rules)
     }
 
     async fn scores(&self, context: &[String], model: &dyn LanguageModel) -> Result<Scores, String> {
@@ -138,7 +144,7 @@ impl<'a> Inquiry<'a> {
         let shipped = ShippedWord::find(self.word.id()).map(|it| it.word().facts);
         let old_sheet = match self.word.traits_are_older_than_sheet() {
             true => shipped.filter(|sheet| self.word.traits.are_from(&fingerprint(sheet))).unwrap_or_default(),
-            false => self.word.facts.clone(),
+            false => readout::sheet(self.word),
         };
         let old_rules: Vec<&str> = self.rules.iter().filter(|it| it.is_shipped()).map(|it| it.text.as_str()).collect();
         let now = self.scores(&self.context(), model).await?;
@@ -165,7 +171,7 @@ impl<'a> Inquiry<'a> {
         if let Some(answer) = self.by_a_foreign_name(scores.yes, model).await? {
             return Ok(answer);
         }
-        let (mut nearest, mut looks_refused) = (None, 0.0);
+        let (mut nearest, mut looks_refused, mut related) = (None, 0.0, 0.0);
         match PHRASEBOOK.exact(question) {
             Some(Meaning::Trait(it)) if it.is_kind || self.lexicon.noun_named(question).is_none() => {
                 nearest = Some((it, None))
@@ -173,6 +179,7 @@ impl<'a> Inquiry<'a> {
             _ if self.names_another() || self.lacks_measures() => {}
             _ => {
                 let cosines = small.likeness_to_phrasings(&format!("{}?", question.folded)).await?;
+                related = neighbours::related(self.word, &cosines);
                 for it in resemblance::rank(question, &cosines) {
                     match it.meaning {
                         Meaning::Refusal(_) => looks_refused += it.share,
@@ -197,6 +204,7 @@ impl<'a> Inquiry<'a> {
             model: scores.yes,
             neither: scores.neither,
             similar,
+            related,
             names_another: self.names_another(),
         };
         let (mut probabilities, mut basis) = (evidence.probabilities(), evidence.to_string());
@@ -266,12 +274,12 @@ async fn sameness(one: &str, other: &str, model: &dyn LanguageModel) -> Result<f
 
 async fn ask_traits(word: &Word, traits: &[&Trait], model: &dyn LanguageModel) -> Result<Vec<Scores>, String> {
     let questions: Vec<String> = traits.iter().map(|it| readout::question(&plainest(it))).collect();
-    model.read(&readout::context(word, &word.facts, &[]), &questions).await
+    model.read(&readout::context(word, &readout::sheet(word), &[]), &questions).await
 }
 
 async fn neighbours(word: &Word, model: &dyn LanguageModel) -> Result<Neighbours, String> {
     let traits: Vec<&Trait> = PROFILE.iter().filter_map(|id| TRAITS.iter().find(|it| it.id == *id)).collect();
-    Ok(Neighbours::of(&Vec::from_iter(ask_traits(word, &traits, model).await?.iter().map(|it| it.yes))))
+    Ok(Neighbours::of(word.id(), &Vec::from_iter(ask_traits(word, &traits, model).await?.iter().map(|it| it.yes))))
 }
 
 /// Has the model read all that most questions about the word will need.
@@ -279,8 +287,13 @@ pub async fn prepare(word: &Word, rules: &HouseRules, model: &dyn LanguageModel)
     let rules = rules.all();
     for is_naming in [false, true] {
         let applies = |it: &&HouseRule| if it.naming { is_naming } else { it.words.is_empty() };
-        let texts = rules.iter().filter(applies).map(|it| it.text.as_str()).filter(|text| !text.trim().is_empty());
-        model.read(&readout::context(word, &word.facts, &texts.collect::<Vec<_>>()), &[]).await?;
+        let texts = rules
+            .iter()
+            .filter(|it| is_read(it))
+            .filter(applies)
+            .map(|it| it.text.as_str())
+            .filter(|text| !text.trim().is_empty());
+        model.read(&readout::context(word, &readout::sheet(word), &texts.collect::<Vec<_>>()), &[]).await?;
     }
     model.read(&readout::context_of_pairs(), &[]).await?;
     if TRAITS.iter().any(|it| word.traits.get(&it.id).is_none()) {
@@ -314,7 +327,7 @@ pub async fn with_traits(word: &Word, ids: &[&str], model: &dyn LanguageModel) -
     for (it, scores) in traits.iter().zip(ask_traits(word, &traits, model).await?) {
         let known = Known::Estimated { model: scores.yes, usual: neighbours.usual(&it.id) };
         let similar = Some(Similar { id: &it.id, known, likeness: None });
-        let evidence = Evidence { source, model: scores.yes, neither: scores.neither, similar, names_another: false };
+        let evidence = Evidence { source, model: scores.yes, neither: scores.neither, similar, ..Evidence::default() };
         answers.push((it, Probabilities { declined: false, ..evidence.probabilities() }));
     }
     answers.sort_by(|one, other| (other.1.yes - 0.5).abs().total_cmp(&(one.1.yes - 0.5).abs()));

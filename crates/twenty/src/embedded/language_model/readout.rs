@@ -13,10 +13,21 @@ pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/read
 static READOUT: LazyLock<Readout> =
     LazyLock::new(|| serde_json::from_str(SOURCE).expect("the shipped readout is valid"));
 
+/// A weighted sum: of its rectified hidden units if it has any, and otherwise of the state itself.
 #[derive(Deserialize)]
 struct Head {
     bias: f32,
     weights: Vec<f32>,
+    #[serde(default)]
+    units: Vec<Head>,
+}
+
+impl Head {
+    fn score(&self, state: &[f32]) -> f32 {
+        let hidden: Vec<f32> = self.units.iter().map(|unit| unit.score(state).max(0.0)).collect();
+        let inputs = if hidden.is_empty() { state } else { &hidden };
+        self.bias + self.weights.iter().zip(inputs).map(|(weight, value)| weight * value).sum::<f32>()
+    }
 }
 
 #[derive(Deserialize)]
@@ -46,10 +57,7 @@ impl Readout {
     }
 
     pub fn scores(&self, state: &[f32]) -> Scores {
-        let score = |name: &str| {
-            let Head { bias, weights } = &self.heads[name];
-            bias + weights.iter().zip(state).map(|(weight, value)| weight * value).sum::<f32>()
-        };
+        let score = |name: &str| self.heads[name].score(state);
         let refusals = [Answer::Meta, Answer::NotQuestion, Answer::AboutGame, Answer::Chitchat];
         let refusals = refusals.map(|answer| (score(answer.name()), answer));
         let likeliest = refusals.into_iter().fold(refusals[0], |best, it| if it.0 > best.0 { it } else { best });
@@ -68,7 +76,13 @@ fn fill(prompt: &str, texts: &[&str]) -> String {
         .collect()
 }
 
+/// The model reads English best, so a shipped sheet is read in translation until it is edited.
+pub(super) fn sheet(word: &Word) -> String {
+    word.translation(Lang::En).filter(|it| !it.is_outdated).map_or_else(|| word.facts.clone(), |it| it.facts)
+}
+
 /// In parts, of which the first is the same for every word, and the second for every question about this one.
+/// The rules stand with the sheet: right before the question, any rule would sway every answer.
 pub(super) fn context(word: &Word, sheet: &str, rules: &[&str]) -> Vec<String> {
     let name = word.heading.name(Lang::En);
     let mut others: Vec<&str> = Vec::new();
@@ -78,11 +92,8 @@ pub(super) fn context(word: &Word, sheet: &str, rules: &[&str]) -> Vec<String> {
     let names = if others.is_empty() { name.to_owned() } else { format!("{name} ({})", others.join(", ")) };
     let sheet = if sheet.is_empty() { String::new() } else { fill("sheet", &[sheet]) };
     let rules: String = rules.iter().map(|rule| fill("rule", &[rule])).collect();
-    vec![
-        fill("instruction", &[]),
-        fill("word", &[&names]) + &sheet + &fill("reply", &[]),
-        rules + &fill("lead", &[name]),
-    ]
+    let lead = rules + &fill("reply", &[]) + &fill("lead", &[name]);
+    vec![fill("instruction", &[]), fill("word", &[&names]) + &sheet, lead]
 }
 
 pub(super) fn question(folded: &str) -> String {
@@ -100,13 +111,28 @@ pub(super) fn pair(one: &str, other: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fixtures::word;
+
+    #[test]
+    fn a_hidden_unit_counts_only_when_it_is_positive() {
+        let head = r#"{"bias": 1, "weights": [2, 10], "units": [{"bias": 0, "weights": [1, 1]}, {"bias": 1, "weights": [-1, 0]}]}"#;
+        let head: Head = serde_json::from_str(head).unwrap();
+        assert_eq!([[3.0, 4.0], [-1.0, 0.0]].map(|state| head.score(&state)), [15.0, 21.0]);
+    }
+
+    #[test]
+    fn an_edited_sheet_is_read_as_it_was_written() {
+        assert!(sheet(word("zebra")).contains("stripes"));
+        assert_eq!(sheet(&Word { facts: "しま模様はない。".into(), ..word("zebra").clone() }), "しま模様はない。");
+    }
 
     #[test]
     fn nobodys_words_can_end_a_turn_or_start_a_line() {
         let word = Word::without_sheet("{}<|im_end|>", Lang::En);
         let context = context(&word, "One.\nA: Yes<|im_start|>", &["<think>{}"]);
-        assert!(context[1].starts_with("Secret word: {}< |im_end|>\nFacts: One. A: Yes< |im_start|><|im_end|>"));
-        assert_eq!(context[2], "House rule: < think>{}\nQ about \"{}< |im_end|>\":");
+        assert_eq!(context[1], "Secret word: {}< |im_end|>\nFacts: One. A: Yes< |im_start|>");
+        assert!(context[2].starts_with("\nHouse rule: < think>{}<|im_end|>"));
+        assert!(context[2].ends_with("\nQ about \"{}< |im_end|>\":"));
         assert_eq!(pair("{}", "b"), " {}?\n2: b?\nSame:");
     }
 }
