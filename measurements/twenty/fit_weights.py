@@ -13,7 +13,7 @@ from scipy.special import expit, log_expit
 
 STEPS = ["no", "probably_no", "neither", "probably_yes", "yes"]
 # Within this of even log-odds an answer is no better than a toss, so it is "unsure".
-UNSURE_WITHIN = 0.15
+UNSURE_WITHIN = 0.25
 PENALTY = 0.05
 # The shipped words list all their kinds, so the data alone would never let the model say that a word with traits is a
 # kind of some other thing. An added word may list none.
@@ -25,7 +25,7 @@ def evidence(paths: list[str]) -> dict[str, np.ndarray]:
     rows = [json.loads(line) for path in paths for line in Path(path).read_text().splitlines()]
     rows = [row for row in rows if row.get("basis", "").startswith("model ") and row["label"] in STEPS]
     numbers = [dict(re.findall(r"(\w+) (-?\d+\.\d+)", row["basis"])) for row in rows]
-    names = ["model", "neither", "share", "same", "stored", "plainly", "usual", "related"]
+    names = ["model", "neither", "share", "same", "stored", "plainly", "usual"]
     flags = ["names another", "sheet only", "name only"]
     return (
         {name: np.array([float(row.get(name, "nan")) for row in numbers]) for name in names}
@@ -44,7 +44,7 @@ def log_odds(rows: dict[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
     model, another, sheet, name = (rows[it] for it in ["model", "names another", "sheet only", "name only"])
     traits = 1 - sheet - name
     signs = [traits, sheet, name, model, another, another * traits, stored * rows["stored"], stored * model]
-    signs += [estimated * rows["plainly"], estimated * rows["usual"], estimated * model, rows["related"]]
+    signs += [estimated * rows["plainly"], estimated * rows["usual"], estimated * model]
     return np.asarray(weights[3:] @ np.nan_to_num(np.array(signs)))
 
 
@@ -58,7 +58,7 @@ def best_cut(odds: np.ndarray, is_above: np.ndarray, cuts: np.ndarray) -> float:
 
 def fit(rows: dict[str, np.ndarray]) -> dict[str, list[float]]:
     step, sided = rows["step"], rows["step"] != 2
-    start = np.array([0, 1, 1, 0, 0, 0, 3, 0, 0, 2, 0, 0, 0, 0, 0])
+    start = np.array([0, 1, 1, 0, 0, 0, 3, 0, 0, 2, 0, 0, 0, 0])
     bounds = [(LEAST_FOR_ANOTHER if at == 8 else None, None) for at in range(len(start))]
     weights = minimize(lambda it: loss(log_odds(rows, it)[sided], step[sided] > 2, it), start, bounds=bounds).x
     odds = log_odds(rows, weights)

@@ -25,6 +25,7 @@ pub(crate) struct Noun {
     pub id: String,
     /// In the bank, and not merely a thing to compare with.
     pub is_word: bool,
+    pub is_food: bool,
     pub measures: Measures,
     pub japanese: Option<String>,
 }
@@ -95,7 +96,8 @@ impl Lexicon {
             self.by_key.entry(fold::name_key(name)).or_default().push((self.nouns.len(), lang));
         }
         let japanese = heading.names.get(&Lang::Ja).and_then(|names| names.first()).cloned();
-        self.nouns.push(Noun { id: heading.id.clone(), is_word, measures: heading.measures, japanese });
+        let is_food = heading.category.as_deref() == Some("food");
+        self.nouns.push(Noun { id: heading.id.clone(), is_word, is_food, measures: heading.measures, japanese });
     }
 
     fn spelled(&self, (key, only): &Spelling) -> Vec<(&Noun, Lang)> {

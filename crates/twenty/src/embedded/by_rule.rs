@@ -176,6 +176,13 @@ mod tests {
     }
 
     #[test]
+    fn going_into_a_dish_is_no_matter_of_size() {
+        for text in ["김치에 들어가?", "カレーに入る？"] {
+            assert_eq!(answer(&question(text), word("garlic"), &LEXICON), None, "{text}");
+        }
+    }
+
+    #[test]
     fn a_question_is_not_refused_for_a_word_that_it_shares_with_a_refusal() {
         let texts = "are the rules complicated|ルールは難しい？|规则很复杂吗|규칙 쉬워?|全国どこにでもある？|どこの国にもいる？|\
                      財布拾ったら行く？|能放好几个月吗|一次会吃十几个吗|谁都会玩吗|20세기에 알려졌어?";

@@ -3,7 +3,7 @@
 use dohyo_game::Lang;
 
 use super::quantity::{self, Quantity};
-use crate::{Answer, Heading, Lexicon, Measures, Question, text::fold};
+use crate::{Answer, Heading, Lexicon, Measures, Question, lexicon::Noun, text::fold};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Dimension {
@@ -65,8 +65,8 @@ fn about_the_same(ratio: f64) -> Answer {
     }
 }
 
-/// The measures of the longest name in `text`, as in "an average car".
-fn yardstick(text: &str, lang: Lang, lexicon: &Lexicon) -> Option<Measures> {
+/// What goes by the longest name in `text`, as in "an average car". It is never empty.
+fn yardstick<'a>(text: &str, lang: Lang, lexicon: &'a Lexicon) -> Option<Vec<&'a Noun>> {
     let is_spaced = [Lang::En, Lang::Es].contains(&lang);
     let is_edge =
         |at: usize| !is_spaced || text[..at].ends_with(fold::is_mark) || text[at..].starts_with(fold::is_mark);
@@ -80,10 +80,10 @@ fn yardstick(text: &str, lang: Lang, lexicon: &Lexicon) -> Option<Measures> {
         let is_fragment = name.chars().count() < 2
             && span.end < text.len()
             && !text[span.end..].starts_with(['の', '还', '更', '要', '里', ' ']);
-        let noun = *lexicon.nouns(name, lang).first().filter(|_| !is_fragment)?;
-        Some((name.chars().count(), noun.measures))
+        let nouns = lexicon.nouns(name, lang);
+        (!nouns.is_empty() && !is_fragment).then(|| (name.chars().count(), nouns))
     });
-    named.max_by_key(|(length, _)| *length).map(|(_, measures)| measures)
+    named.max_by_key(|(length, _)| *length).map(|(_, nouns)| nouns)
 }
 
 /// `None` if the question is no comparison. `Unsure` if it is one that the measurements cannot settle.
@@ -105,7 +105,11 @@ pub(crate) fn answer(question: &Question, word: &Heading, lexicon: &Lexicon) -> 
         return Some(dimension.of(own).map_or(Answer::Unsure, compare));
     }
     if let Some(container) = grammar.fits.pick(text).and_then(|span| yardstick(&text[span], question.lang, lexicon)) {
-        let room = sorted(&container)
+        // What goes into a dish is an ingredient, whatever its size.
+        if container.iter().any(|it| it.is_food) {
+            return None;
+        }
+        let room = sorted(&container[0].measures)
             .zip(sorted(own))
             .map(|(outer, inner)| (0..3).map(|at| outer[at] / inner[at]).fold(f64::MAX, f64::min));
         return Some(room.map_or(Answer::Unsure, more));
@@ -116,7 +120,7 @@ pub(crate) fn answer(question: &Question, word: &Heading, lexicon: &Lexicon) -> 
     // 高い also means "expensive", so it is a height only where both things are well above a person's.
     let towers =
         |other: &Measures| [own, other].iter().any(|it| Dimension::Height.of(it).is_some_and(|height| height > 150.0));
-    let measures = yardstick(other, question.lang, lexicon);
+    let measures = yardstick(other, question.lang, lexicon).map(|nouns| nouns[0].measures);
     let is_high = question.lang == Lang::Ja && rest.contains("高い") && measures.as_ref().is_some_and(towers);
     let Some(dimension) = Dimension::asked(question, &rest).or(is_high.then_some(Dimension::Height)) else {
         return (!is_likeness).then_some(Answer::Unsure);

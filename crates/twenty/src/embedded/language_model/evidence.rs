@@ -13,7 +13,7 @@ struct Weights {
     /// The log-odds that a similar trait was meant, from: 1, its share, and the model's score for sameness.
     meant: [f32; 3],
     /// The log-odds of yes, from each of [`Evidence::signs`].
-    yes: [f32; 12],
+    yes: [f32; 11],
     /// The log-odds of neither, from: 1, the model's score for it, a stored neither, and how sure yes or no is.
     neither: [f32; 4],
     /// The log-odds at which no, probably no, unsure and probably yes end.
@@ -42,7 +42,7 @@ pub(super) struct Similar {
     pub likeness: Option<(f32, f32)>,
 }
 
-/// The most that a word's file has. The model leans to yes after a sheet, and to no after a bare name.
+/// The most that a word's file has. The model leans to no after a bare name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Source {
     #[default]
@@ -67,8 +67,6 @@ pub(super) struct Evidence {
     pub model: f32,
     pub neither: f32,
     pub similar: Option<Similar>,
-    /// From the stored traits near the question's topic.
-    pub related: f32,
     /// The question names a known thing that the word's file does not list among its kinds.
     pub names_another: bool,
 }
@@ -87,7 +85,7 @@ impl Evidence {
         self.similar.map_or(0.0, |it| it.likeness.map_or(1.0, by_likeness))
     }
 
-    fn signs(&self) -> [f32; 12] {
+    fn signs(&self) -> [f32; 11] {
         let (meant, model) = (self.meant(), self.model);
         let [traits, sheet, name] =
             [Source::Traits, Source::Sheet, Source::Name].map(|it| f32::from(it == self.source));
@@ -98,7 +96,7 @@ impl Evidence {
             None => [0.0; 5],
         }
         .map(|sign| meant * sign);
-        [traits, sheet, name, model, another, another * traits, a, b, c, d, e, self.related]
+        [traits, sheet, name, model, another, another * traits, a, b, c, d, e]
     }
 
     /// `yes` is stretched so that the default thresholds fall on the fitted cuts.
@@ -128,9 +126,6 @@ impl fmt::Display for Evidence {
             Source::Sheet => ", sheet only",
             Source::Name => ", name only",
         })?;
-        if self.related != 0.0 {
-            write!(f, ", related {:.2}", self.related)?;
-        }
         if self.names_another {
             f.write_str(", names another thing")?;
         }

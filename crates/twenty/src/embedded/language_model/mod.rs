@@ -171,7 +171,7 @@ impl<'a> Inquiry<'a> {
         if let Some(answer) = self.by_a_foreign_name(scores.yes, model).await? {
             return Ok(answer);
         }
-        let (mut nearest, mut looks_refused, mut related) = (None, 0.0, 0.0);
+        let (mut nearest, mut looks_refused) = (None, 0.0);
         match PHRASEBOOK.exact(question) {
             Some(Meaning::Trait(it)) if it.is_kind || self.lexicon.noun_named(question).is_none() => {
                 nearest = Some((it, None))
@@ -179,7 +179,6 @@ impl<'a> Inquiry<'a> {
             _ if self.names_another() || self.lacks_measures() => {}
             _ => {
                 let cosines = small.likeness_to_phrasings(&format!("{}?", question.folded)).await?;
-                related = neighbours::related(self.word, &cosines);
                 for it in resemblance::rank(question, &cosines) {
                     match it.meaning {
                         Meaning::Refusal(_) => looks_refused += it.share,
@@ -204,7 +203,6 @@ impl<'a> Inquiry<'a> {
             model: scores.yes,
             neither: scores.neither,
             similar,
-            related,
             names_another: self.names_another(),
         };
         let (mut probabilities, mut basis) = (evidence.probabilities(), evidence.to_string());
@@ -257,7 +255,8 @@ impl<'a> Inquiry<'a> {
             Some(answer) => Known::Stored(value(answer)),
             None => Known::Estimated {
                 model: model.read(&self.context(), &[readout::question(&plainest(it))]).await?[0].yes,
-                usual: neighbours(self.word, model).await?.usual(&it.id),
+                // Beside a sheet, what is usual for similar words misleads more often than it helps.
+                usual: if self.word.facts.is_empty() { neighbours(self.word, model).await?.usual(&it.id) } else { 0.0 },
             },
         };
         let likeness = match share {
@@ -296,7 +295,7 @@ pub async fn prepare(word: &Word, rules: &HouseRules, model: &dyn LanguageModel)
         model.read(&readout::context(word, &readout::sheet(word), &texts.collect::<Vec<_>>()), &[]).await?;
     }
     model.read(&readout::context_of_pairs(), &[]).await?;
-    if TRAITS.iter().any(|it| word.traits.get(&it.id).is_none()) {
+    if word.facts.is_empty() && TRAITS.iter().any(|it| word.traits.get(&it.id).is_none()) {
         neighbours(word, model).await?;
     }
     Ok(())
@@ -327,7 +326,7 @@ pub async fn with_traits(word: &Word, ids: &[&str], model: &dyn LanguageModel) -
     for (it, scores) in traits.iter().zip(ask_traits(word, &traits, model).await?) {
         let known = Known::Estimated { model: scores.yes, usual: neighbours.usual(&it.id) };
         let similar = Some(Similar { id: &it.id, known, likeness: None });
-        let evidence = Evidence { source, model: scores.yes, neither: scores.neither, similar, ..Evidence::default() };
+        let evidence = Evidence { source, model: scores.yes, neither: scores.neither, similar, names_another: false };
         answers.push((it, Probabilities { declined: false, ..evidence.probabilities() }));
     }
     answers.sort_by(|one, other| (other.1.yes - 0.5).abs().total_cmp(&(one.1.yes - 0.5).abs()));

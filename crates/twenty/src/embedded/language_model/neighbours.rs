@@ -1,13 +1,8 @@
-//! What the shipped words show of a question: what is usual for things like a word that has no traits, and how a word
-//! that has them stands out in those near the question.
+//! What is usual for things like a word that has no traits: the traits of the shipped words that it most resembles.
 
 use std::sync::LazyLock;
 
-use crate::{
-    Answer, Outline, ShippedWord, Word,
-    catalogue::TRAITS,
-    embedded::phrasebook::{Meaning, PHRASEBOOK},
-};
+use crate::{Answer, Outline, ShippedWord};
 
 /// The model is asked these about the word. Between them they tell the shipped categories apart.
 pub(super) const PROFILE: [&str; 16] = [
@@ -17,9 +12,6 @@ pub(super) const PROFILE: [&str; 16] = [
 
 /// How fast a shipped word's weight falls with its squared distance from the profile.
 const SHARPNESS: f32 = 0.7;
-
-/// How fast a trait's weight rises with the mean cosine of its phrasings.
-const TOPIC_SHARPNESS: f32 = 20.0;
 
 pub(super) fn value(answer: Answer) -> f32 {
     match answer {
@@ -37,24 +29,6 @@ fn values(id: &str) -> impl Iterator<Item = f32> {
         LazyLock::new(|| ShippedWord::all().iter().map(ShippedWord::outline).collect());
     let at = Outline::place_of(id);
     OUTLINES.iter().map(move |it| at.and_then(|at| it.answer(at)).map_or(0.0, value))
-}
-
-/// How far the word's traits near a question's topic are above those of the average word. No trait asks whether a
-/// thing can cause pain, but a wasp is dangerous and stings. `cosines` has one for each phrasing.
-pub(super) fn related(word: &Word, cosines: &[f32]) -> f32 {
-    static MEANS: LazyLock<Vec<f32>> = LazyLock::new(|| {
-        TRAITS.iter().map(|it| values(&it.id).sum::<f32>() / ShippedWord::all().len() as f32).collect()
-    });
-    let mut cosines = PHRASEBOOK.phrasings.iter().zip(cosines).peekable();
-    let (mut sum, mut total) = (0.0, 0.0);
-    for (it, mean) in TRAITS.iter().zip(&*MEANS) {
-        let is_own = |meaning| matches!(meaning, Meaning::Trait(found) if std::ptr::eq(found, it));
-        let own: Vec<f32> = std::iter::from_fn(|| Some(*cosines.next_if(|next| is_own(next.0.meaning))?.1)).collect();
-        let weight = (TOPIC_SHARPNESS * own.iter().sum::<f32>() / own.len() as f32).exp();
-        sum += weight * word.traits.get(&it.id).map_or(0.0, |answer| value(answer) - mean);
-        total += weight;
-    }
-    sum / total
 }
 
 /// A weight for each shipped word. They add up to 1.
@@ -93,12 +67,5 @@ mod tests {
         assert!(like("dog").usual("eyes") > 0.5 && like("dog").usual("electric") < -0.9);
         assert!(like("bus").usual("eyes") < -0.5 && like("bus").usual("moves") > 0.5);
         assert_eq!(like("dog").0[ShippedWord::all().iter().position(|it| it.id == "dog").unwrap()], 0.0);
-    }
-
-    #[test]
-    fn the_traits_near_a_question_tell_words_apart() {
-        let is_near = |id| ["dangerous", "bites", "scary"].contains(&id);
-        let cosines = Vec::from_iter(PHRASEBOOK.phrasings.iter().map(|it| f32::from(is_near(it.meaning.id())) / 2.0));
-        assert!(related(word("shark"), &cosines) > 1.0 && related(word("pillow"), &cosines) < -0.1);
     }
 }

@@ -110,7 +110,7 @@ fn a_known_thing_can_be_the_word_under_a_foreign_name() {
 
 #[test]
 fn filled_traits_do_not_contradict_each_other() {
-    let filled = at_once(with_traits(&shiba(), &["hard", "soft"], &Script(&[("soft", 1.5), ("", 0.9)])));
+    let filled = at_once(with_traits(&shiba(), &["hard", "soft"], &Script(&[("soft", 2.5), ("", 0.9)])));
     assert_eq!(["hard", "soft"].map(|id| filled.traits.get(id).unwrap().side()), [Side::No, Side::Yes]);
 }
 
