@@ -12,7 +12,7 @@ answer-unsure = No sé responder a eso con seguridad. Dilo de otra forma o pregu
 
 twenty-not-the-answer = «{ $name }» no es la respuesta.
 twenty-welcome = Estoy pensando en algo. Tienes { $limit } preguntas de sí o no para descubrirlo; di qué es para ganar. Escribe /hint para pedir una pista, que cuesta una pregunta, o /giveup para rendirte.
-twenty-embedded = Responde el árbitro integrado (descarga cerca de 1 GB, solo la primera vez). Entiende mejor las preguntas cortas y sencillas.
+twenty-embedded = Responde el árbitro integrado. Entiende mejor las preguntas cortas y sencillas.
 twenty-no-turn = (No has gastado ningún turno).
 twenty-repeated = Eso ya lo has preguntado: { $answer }
 twenty-too-long = Una pregunta puede tener hasta { $limit } caracteres, y esta tiene { $length }.

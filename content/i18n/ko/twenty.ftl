@@ -12,7 +12,7 @@ answer-unsure = 그 질문에는 자신 있게 답하기 어려워요. 다르게
 
 twenty-not-the-answer = ‘{ $name }’은(는) 정답이 아니에요
 twenty-welcome = 제시어를 하나 정했어요. ‘예/아니요’ 질문을 { $limit }번까지 할 수 있고, 이름을 맞히면 이겨요. 힌트(질문 1회 차감)는 /hint, 포기는 /giveup을 입력하세요.
-twenty-embedded = 내장 출제자가 답합니다(처음 한 번만 약 1GB를 내려받아요). 짧고 단순한 질문일수록 잘 답해요.
+twenty-embedded = 내장 출제자가 답합니다. 짧고 단순한 질문일수록 잘 답해요.
 twenty-no-turn = (횟수는 줄지 않아요)
 twenty-repeated = 이미 한 질문이에요: { $answer }
 twenty-too-long = 질문은 { $limit }자까지예요(지금은 { $length }자).

@@ -12,7 +12,7 @@ answer-unsure = 这个问题我没有把握。请换个说法，或者问点别�
 
 twenty-not-the-answer = “{ $name }”不是最终答案
 twenty-welcome = 我想好了一样东西。你可以问{ $limit }个是非题，说出它的名字就算赢。输入 /hint 可以用一次提问机会换提示，想认输请输入 /giveup。
-twenty-embedded = 本局由内置出题者作答（首次需下载约 1 GB）。问题越简短直白，答得越准。
+twenty-embedded = 本局由内置出题者作答。问题越简短直白，答得越准。
 twenty-no-turn = （不扣次数）
 twenty-repeated = 这个问题已经问过了：{ $answer }
 twenty-too-long = 问题最多{ $limit }个字，这条有{ $length }个字。

@@ -112,6 +112,15 @@ mod tests {
     }
 
     #[test]
+    fn a_sheet_without_kana_is_chinese_unless_the_word_is_japanese() {
+        let lang = |names: &str| Word::parse(&format!("facts = '计算工具。'\n{names}"), "x").unwrap().sheet_lang();
+        assert_eq!(
+            ["names.zh = '算盘'", "names.en = 'abacus'", "names.ja = '算盤'"].map(lang),
+            [Lang::Zh, Lang::Zh, Lang::Ja]
+        );
+    }
+
+    #[test]
     fn a_translation_knows_when_its_sheet_has_moved_on() {
         let edited = |facts: &str| Word { facts: facts.into(), ..word("cat").clone() };
         assert!(edited("別の説明です。").translation(Lang::En).unwrap().is_outdated);

@@ -215,7 +215,11 @@ impl Word {
 
     /// A word has one sheet, whatever language it is played in.
     pub fn sheet_lang(&self) -> Lang {
-        crate::text::language_of(&self.facts.to_lowercase(), Lang::Ja)
+        // Sentences with no kana are Chinese, but a Japanese operator may write only a few nouns.
+        let names = &self.heading.names;
+        let if_in_doubt =
+            if names.contains_key(&Lang::Ja) && !names.contains_key(&Lang::Zh) { Lang::Ja } else { Lang::Zh };
+        crate::text::language_of(&self.facts.to_lowercase(), if_in_doubt)
     }
 
     /// The answer that its `[answers]` table fixes.

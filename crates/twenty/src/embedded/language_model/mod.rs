@@ -1,6 +1,7 @@
 //! The embedded answerer at its best: a language model reads the word, its sheet and the house rules, and its scores
 //! are weighed with the word's traits.
 
+mod change;
 mod evidence;
 mod neighbours;
 mod readout;
@@ -8,7 +9,7 @@ mod readout;
 mod tests;
 
 use async_trait::async_trait;
-use dohyo_game::{Lang, fingerprint};
+use dohyo_game::Lang;
 use evidence::{Evidence, Known, Similar, Source};
 use neighbours::{Neighbours, PROFILE, value};
 pub use readout::{Readout, Scores};
@@ -19,8 +20,8 @@ use super::{
     resemblance, wording,
 };
 use crate::{
-    Answer, HouseRule, HouseRules, Lexicon, Probabilities, Question, ShippedWord, Side, Thresholds, Word,
-    catalogue::TRAITS, catalogue::Trait, text::fold,
+    Answer, HouseRule, HouseRules, Lexicon, Probabilities, Question, Side, Thresholds, Word, catalogue::TRAITS,
+    catalogue::Trait, text::fold,
 };
 
 /// A trait with less of the likeness than this is not worth asking the model about.
@@ -28,9 +29,6 @@ const LEAST_SHARE: f32 = 0.05;
 
 /// The model's score for a refusal, plus the share of the refusals that the text looks like.
 const REFUSAL_SETTLES: f32 = 0.8;
-
-/// A change of the sheet or the rules that moves the model's score this far is about the question.
-const CHANGE_SETTLES: f32 = 0.3;
 
 /// The model's scores for sameness at which an unknown name is noted as a candidate alias, and at which it wins.
 const MAY_BE_ITS_NAME: f32 = 0.3;
@@ -133,33 +131,6 @@ impl<'a> Inquiry<'a> {
 
     async fn scores(&self, context: &[String], model: &dyn LanguageModel) -> Result<Scores, String> {
         Ok(model.read(context, &[readout::question(&self.question.folded)]).await?[0])
-    }
-
-    /// The model reads the question with the operator's changes and without. Where they move it, they alone decide.
-    /// Elsewhere the traits still count, so that mending one line of a sheet does not throw them all away.
-    async fn by_the_change(&self, model: &dyn LanguageModel) -> Result<Option<EmbeddedAnswer>, String> {
-        if !self.is_changed() {
-            return Ok(None);
-        }
-        let shipped = ShippedWord::find(self.word.id()).map(|it| it.word().facts);
-        let old_sheet = match self.word.traits_are_older_than_sheet() {
-            true => shipped.filter(|sheet| self.word.traits.are_from(&fingerprint(sheet))).unwrap_or_default(),
-            false => readout::sheet(self.word),
-        };
-        let old_rules: Vec<&str> = self.rules.iter().filter(|it| it.is_shipped()).map(|it| it.text.as_str()).collect();
-        let now = self.scores(&self.context(), model).await?;
-        let before = self.scores(&readout::context(self.word, &old_sheet, &old_rules), model).await?;
-        let (moved, is_refusal) = (now.yes - before.yes, now.refusal.0 >= REFUSAL_SETTLES);
-        // What the model knows of the name holds it back, so it is taken to go as far again.
-        let evidence = Evidence { model: now.yes + moved, neither: now.neither, ..Evidence::default() };
-        let has_moved = moved.abs() >= CHANGE_SETTLES && evidence.model * moved > 0.0;
-        // A rule that names a word of the question is about it, even if the model agreed with the rule beforehand.
-        let is_aimed_at = self.rules.iter().any(|rule| !rule.is_shipped() && !rule.words.is_empty());
-        let decides = (has_moved || is_aimed_at && evidence.model.abs() >= CHANGE_SETTLES) && !is_refusal;
-        Ok(decides.then(|| EmbeddedAnswer {
-            probabilities: evidence.probabilities(),
-            basis: format!("the changed sheet or rule: model {:.2}, before {:.2}", now.yes, before.yes),
-        }))
     }
 
     async fn by_the_evidence(

@@ -80,8 +80,11 @@ fn the_model_says_whether_an_added_word_is_a_kind_of_a_known_thing() {
 fn a_changed_sheet_outranks_the_traits_that_it_speaks_of_and_no_others() {
     let mut cat = Word { facts: format!("{}\nThis one has wings.", word("cat").facts), ..word("cat").clone() };
     cat.follow(word("cat"));
-    assert_eq!(side(&cat, "Can it fly?", &[("has wings", 0.3), ("fly", -0.8)]), Side::Yes);
-    assert_eq!(answer(&cat, "Is it an animal?", &[], &[("animal", -0.2)]), Answer::Yes);
+    assert_eq!(
+        side(&cat, "Can it fly?", &[("this thing\nFacts: This one has wings.<", 0.6), ("cat", -1.2)]),
+        Side::Yes
+    );
+    assert_eq!(answer(&cat, "Is it an animal?", &[], &[("animal", -0.6)]), Answer::Yes);
 }
 
 #[test]
@@ -91,6 +94,15 @@ fn an_operators_rule_outranks_traits_within_its_scope() {
     assert_eq!(answer(word("cat"), "Can it fly?", &rule, script).side(), Side::Yes);
     assert_eq!(answer(word("cat"), "Can it fly?", &rule, &[("", 0.6)]).side(), Side::Yes);
     assert_eq!(answer(word("cat"), "Does it have wings?", &rule, script), Answer::No);
+}
+
+#[test]
+fn a_rule_turns_the_things_that_it_names_and_does_not_turn_others() {
+    let rule = [HouseRule { id: "x".into(), text: "Cars count as alive.".into(), naming: false, words: vec![] }];
+    let script = &[("Facts: this thing count", 0.3), ("rule: Cars", -0.4), ("", -1.3)];
+    assert_eq!(answer(word("car"), "Is it alive?", &rule, script), Answer::Yes);
+    assert_eq!(answer(word("piano"), "Is it alive?", &rule, script), Answer::No);
+    assert_eq!(answer(word("cat"), "Is it alive?", &rule, &[("rule: Cars", 0.2), ("", 1.4)]), Answer::Yes);
 }
 
 #[test]

@@ -1,0 +1,89 @@
+//! An operator's changes to a sheet or to the rules. Where one speaks to a question, it alone decides. Elsewhere the
+//! traits still count, so that mending one line of a sheet does not throw them all away.
+
+use dohyo_game::{Lang, fingerprint};
+use regex::Regex;
+
+use super::{EmbeddedAnswer, Evidence, Inquiry, LanguageModel, REFUSAL_SETTLES, Scores, readout};
+use crate::{HouseRule, ShippedWord, Word, text::fold};
+
+/// New sentences speak to a question if, read alone, they move the score this far and leave it this far from even.
+const SPEAKS: f32 = 0.4;
+
+/// A rule concerns a question if it moves the word's own score this far. Any lean from even then shows what it says.
+const CONCERNS: f32 = 0.3;
+const LEANS: f32 = 0.1;
+
+/// Stands for the word, where what the model knows of its name would outweigh what the operator has written.
+const NAMELESS: &str = "this thing";
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(['。', '\n']).flat_map(|it| it.split_inclusive(". ")).map(str::trim)
+}
+
+/// The sentences that the traits were not written from. Only a shipped word's old sheet is known.
+fn new_sentences(word: &Word) -> String {
+    let shipped = ShippedWord::find(word.id()).map(|it| it.word().facts);
+    let old = shipped.filter(|sheet| word.traits.are_from(&fingerprint(sheet))).unwrap_or_default();
+    Vec::from_iter(sentences(&word.facts).filter(|it| !sentences(&old).any(|known| known == *it))).join(" ")
+}
+
+/// The rule with the word's names taken out, if it has any.
+fn without_names(rule: &str, word: &Word) -> Option<String> {
+    let pattern = |name: &str| match (name.starts_with(fold::is_latin), name.strip_suffix('y')) {
+        (true, Some(stem)) => format!(r"\b(an? |the )?{}(ys?|ies)\b", regex::escape(stem)),
+        (true, None) => format!(r"\b(an? |the )?{}(e?s)?\b", regex::escape(name)),
+        (false, _) => regex::escape(name),
+    };
+    let names = Vec::from_iter(word.heading.all_names().map(|(_, name)| pattern(name)));
+    let names = Regex::new(&format!("(?i){}", names.join("|"))).ok()?;
+    names.is_match(rule).then(|| names.replace_all(rule, NAMELESS).into_owned())
+}
+
+fn decided(scores: Scores, basis: String) -> Option<EmbeddedAnswer> {
+    let probabilities = Evidence { model: scores.yes, neither: scores.neither, ..Evidence::default() }.probabilities();
+    (scores.refusal.0 < REFUSAL_SETTLES).then_some(EmbeddedAnswer { probabilities, basis })
+}
+
+impl Inquiry<'_> {
+    pub(super) async fn by_the_change(&self, model: &dyn LanguageModel) -> Result<Option<EmbeddedAnswer>, String> {
+        if let Some(answer) = self.by_own_rules(model).await? {
+            return Ok(Some(answer));
+        }
+        if !self.word.traits_are_older_than_sheet() {
+            return Ok(None);
+        }
+        let with = self.told_only(&new_sentences(self.word), model).await?;
+        let moved = with.yes - self.told_only("", model).await?.yes;
+        let speaks = with.yes.abs() >= SPEAKS && moved * with.yes.signum() >= SPEAKS;
+        Ok(decided(with, format!("the changed sheet: model {:.2}", with.yes)).filter(|_| speaks))
+    }
+
+    async fn told_only(&self, text: &str, model: &dyn LanguageModel) -> Result<Scores, String> {
+        self.scores(&readout::context(&Word::without_sheet(NAMELESS, Lang::En), text, &[]), model).await
+    }
+
+    async fn by_own_rules(&self, model: &dyn LanguageModel) -> Result<Option<EmbeddedAnswer>, String> {
+        let (shipped, own): (Vec<&HouseRule>, Vec<_>) = self.rules.iter().partition(|rule| rule.is_shipped());
+        if own.is_empty() {
+            return Ok(None);
+        }
+        let shipped: Vec<&str> = shipped.iter().map(|rule| rule.text.as_str()).collect();
+        let now = self.scores(&self.context(), model).await?;
+        let before = self.scores(&readout::context(self.word, &readout::sheet(self.word), &shipped), model).await?;
+        let moved = now.yes - before.yes;
+        for rule in own.iter().filter(|_| moved.abs() >= CONCERNS) {
+            let Some(text) = without_names(&rule.text, self.word) else { continue };
+            let said = self.told_only(&text, model).await?;
+            if said.yes * moved.signum() >= LEANS {
+                return Ok(decided(said, format!("the rule {}: model {:.2}", rule.id, said.yes)));
+            }
+        }
+        // A rule about other things also draws the score towards even, so only a move well past it counts.
+        let has_moved = moved.abs() >= CONCERNS && now.yes * moved.signum() >= CONCERNS / 2.0;
+        // A rule that names a word of the question is about it, even if the model agreed with the rule beforehand.
+        let is_aimed_at = own.iter().any(|rule| !rule.words.is_empty()) && now.yes.abs() >= CONCERNS;
+        let basis = format!("the changed rules: model {:.2}, before {:.2}", now.yes, before.yes);
+        Ok(decided(now, basis).filter(|_| has_moved || is_aimed_at))
+    }
+}
