@@ -15,6 +15,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
+
 from examples import CONTENT, PROMPTS, REFUSALS, Table, batches
 
 MODEL = "HuggingFaceTB/SmolLM3-3B"
