@@ -160,7 +160,8 @@ pub async fn overload() {
         .try_into()
         .ok()
         .unwrap();
-    let mut used = 0;
+    // The site has closed the first connection, which was idle.
+    let (mut used, mut connection) = (0, Connection::to(&site.address).await);
     for game in &games {
         used += 20 - serde_json::from_str::<Value>(&connection.send(&get(&game.path, &game.cookie)).await.body)
             .unwrap()["left"]
