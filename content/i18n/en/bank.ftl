@@ -1,6 +1,7 @@
 bank-no-category = No category
 bank-nothing = There are none.
 bank-done = Done.
+bank-rules-saved = House rules in force, with the shipped ones: { $count }
 bank-saved = Words saved: { $count }
 bank-drafting = The embedded models take a few minutes over a word. They are small, so check the names and the sheet that they write.
 bank-written = Wrote { $count } to { $path }

@@ -1,6 +1,7 @@
 bank-no-category = 分類なし
 bank-nothing = 該当するものはありません。
 bank-done = 完了しました。
+bank-rules-saved = 有効なハウスルールは、標準のものを含めて{ $count }件です
 bank-saved = { $count }語を保存しました
 bank-drafting = 内蔵モデルでは、1語に数分かかります。小型のモデルなので、書かれた名前と事実シートは必ず確認してください。
 bank-written = { $path } に{ $count }件を書き出しました

@@ -57,13 +57,15 @@ pub(crate) static THINGS: LazyLock<Vec<Heading>> = LazyLock::new(|| {
         names: BTreeMap<Lang, Vec<String>>,
     }
     let things = tables::<String, BTreeMap<String, Thing>>(include_str!("../../../content/twenty/things.toml"));
-    let heading = |(id, Thing { size_cm, weight_kg, names })| Heading {
-        id,
-        category: None,
-        names,
-        measures: Measures { size_cm, weight_kg },
-    };
-    things.into_values().flatten().map(heading).collect()
+    let headings = things.into_iter().flat_map(|(category, things)| {
+        things.into_iter().map(move |(id, Thing { size_cm, weight_kg, names })| Heading {
+            id,
+            category: Some(category.clone()),
+            names,
+            measures: Measures { size_cm, weight_kg },
+        })
+    });
+    headings.collect()
 });
 
 /// Examples of each kind of input that gets a fixed reply.

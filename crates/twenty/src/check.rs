@@ -6,7 +6,7 @@ use dohyo_game::Lang;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Answer, Lexicon, Side, Word, catalogue::TRAITS};
+use crate::{Answer, Lexicon, ShippedWord, Side, Word, catalogue::TRAITS, text::fold::name_key};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = WordFinding)]
@@ -14,6 +14,10 @@ pub struct Finding {
     pub word: String,
     pub kind: &'static str,
     pub detail: String,
+}
+
+fn ships_with_name(id: &str, name: &str) -> bool {
+    ShippedWord::find(id).is_some_and(|it| it.heading().all_names().any(|(_, own)| name_key(own) == name_key(name)))
 }
 
 /// `lexicon` is that of the whole bank.
@@ -29,7 +33,10 @@ pub fn check_words<'a>(words: impl IntoIterator<Item = &'a Word>, lexicon: &Lexi
             find("missing_sheet", "has no sheet, so its answers rest on what the answerer knows of its name".into());
         }
         for name in word.heading.all_names().map(|(_, name)| name).collect::<BTreeSet<_>>() {
-            let others: Vec<&str> = lexicon.words_named(name).into_iter().filter(|id| *id != word.id()).collect();
+            // Shipped words that share a name are homonyms, and nothing for an operator to mend.
+            let is_known = |other: &str| ships_with_name(word.id(), name) && ships_with_name(other, name);
+            let mut others = lexicon.words_named(name);
+            others.retain(|id| *id != word.id() && !is_known(id));
             if !others.is_empty() {
                 let more = if others.len() > 5 { ", …" } else { "" };
                 find(
@@ -83,10 +90,8 @@ mod tests {
     use crate::fixtures::{LEXICON, WORDS};
 
     #[test]
-    fn the_shipped_words_have_no_fault_but_true_homonyms() {
-        let findings = check_words(WORDS.iter(), &LEXICON);
-        let faults: Vec<&Finding> = findings.iter().filter(|it| it.kind != "shared_name").collect();
-        assert!(faults.is_empty(), "{faults:?}");
+    fn the_shipped_words_have_no_fault() {
+        assert_eq!(check_words(WORDS.iter(), &LEXICON), []);
         assert!(WORDS.iter().all(|word| word.written_by.as_deref() == Some("model")));
     }
 

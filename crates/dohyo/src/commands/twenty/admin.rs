@@ -79,7 +79,7 @@ impl Rules {
             output::text(&without_controls(&bank.rules().to_toml()));
             return Ok(Exit::Done);
         }
-        context.print_line("bank-done", json!({"rules": bank.rules().all()}))
+        context.print_line("bank-rules-saved", json!({"rules": bank.rules().all(), "count": bank.rules().all().len()}))
     }
 }
 
