@@ -29,6 +29,11 @@ PROMPTS = {
     "or No.<|im_end|>\n<|im_start|>user\nBegin." + REPLY + "1: can it swim?\n2: 泳げる?\nSame: Yes\n\n1: can it swim?\n"
     "2: can you swim in it?\nSame: No\n\n1: is it a tulip?\n2: is it a flower?\nSame: No\n\n1:",
     "pair": " {}?\n2: {}?\nSame:",
+    "sorts": "<|im_start|>system\nFor each question from a game of twenty questions, say which things get a yes.<|im_end|>\n"
+    "<|im_start|>user\nBegin." + REPLY + "Q: can it swim?\nYes for: fish, ducks, dogs, people\n\nQ: 目に見える?\nYes for: "
+    "almost everything\n\nQ: ¿se enchufa?\nYes for: appliances, lamps, computers\n\nQ: does it stay outdoors?\nYes for: "
+    "trees, buildings, wild animals, weather\n\nQ:",
+    "sort": " {}?\nYes for:",
 }
 
 LANGS = ["en", "ja", "es", "zh", "ko"]

@@ -8,36 +8,17 @@ Needs numpy, and takes about an hour on two cores:
 """
 
 import json
-import subprocess
 import sys
-import tempfile
-from hashlib import sha256
-from pathlib import Path
 
 import numpy as np
 
 from examples import CONTENT, PROMPTS, REFUSALS, Table, batches
+from states import LAYERS, MODEL, states_of
 
-MODEL = "HuggingFaceTB/SmolLM3-3B"
-# Of 36. A head on this layer's state does as well as one on any later layer, and better than the model's own yes and no.
-LAYERS = 22
 RIDGE = 1.0
 UNITS, EPOCHS, BATCH, DROPOUT, RATE, DECAY = 32, 12, 128, 0.6, 6e-4, 0.3
 # The network's score is the log-odds of yes over this, so that it runs from about -1 to 1 as the others do.
 LOG_ODDS = 4
-
-
-def kept_at(request: str) -> Path:
-    """States are kept in the temporary folder, so that only new examples cost time."""
-    return Path(tempfile.gettempdir()) / f"dohyo-states-{sha256(f'{MODEL}{LAYERS}{request}'.encode()).hexdigest()[:16]}.npy"
-
-
-def states_of(requests: list[str], program: str) -> np.ndarray:
-    if missing := [request for request in requests if not kept_at(request).exists()]:
-        output = subprocess.check_output([program, MODEL, str(LAYERS)], input="\n".join(missing), text=True)
-        for request, line in zip(missing, output.splitlines(), strict=True):
-            np.save(kept_at(request), np.array(json.loads(line), np.float32))
-    return np.concatenate([np.load(kept_at(request)) for request in requests], dtype=np.float64)
 
 
 def linear(weights: np.ndarray, bias: float, states: np.ndarray) -> Table:

@@ -1,5 +1,5 @@
 """Fits content/twenty/weights.json: how the embedded answerer weighs its model against traits, and where its five
-answers and "unsure" begin. Needs numpy and scipy. The arguments are files that `dohyo twenty eval --rows` wrote.
+answers begin. Needs numpy and scipy. The arguments are files that `dohyo twenty eval --rows` wrote.
 """
 
 import json
@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, logit
 
 STEPS = ["no", "probably_no", "neither", "probably_yes", "yes"]
-# Within this of even log-odds an answer is no better than a toss, so it is "unsure".
-UNSURE_WITHIN = 0.25
+# "Neither" is the answer from this chance of it, and the game's threshold for it is the second number.
+NEITHER_FROM, NEITHER_THRESHOLD = 0.3, 0.4
 PENALTY = 0.05
 # The shipped words list all their kinds, so the data alone would never let the model say that a word with traits is a
 # kind of some other thing. An added word may list none.
@@ -25,7 +25,7 @@ def evidence(paths: list[str]) -> dict[str, np.ndarray]:
     rows = [json.loads(line) for path in paths for line in Path(path).read_text().splitlines()]
     rows = [row for row in rows if row.get("basis", "").startswith("model ") and row["label"] in STEPS]
     numbers = [dict(re.findall(r"(\w+) (-?\d+\.\d+)", row["basis"])) for row in rows]
-    names = ["model", "neither", "share", "same", "stored", "plainly", "usual"]
+    names = ["model", "neither", "share", "same", "stored", "plainly", "precedents", "trust"]
     flags = ["names another", "sheet only", "name only"]
     return (
         {name: np.array([float(row.get(name, "nan")) for row in numbers]) for name in names}
@@ -40,11 +40,12 @@ def meant(rows: dict[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
 
 def log_odds(rows: dict[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
     """The signs are those of `Evidence::signs`."""
-    stored, estimated = (meant(rows, weights[:3]) * ~np.isnan(rows[name]) for name in ["stored", "usual"])
+    stored, estimated = (meant(rows, weights[:3]) * ~np.isnan(rows[name]) for name in ["stored", "plainly"])
     model, another, sheet, name = (rows[it] for it in ["model", "names another", "sheet only", "name only"])
     traits = 1 - sheet - name
     signs = [traits, sheet, name, model, another, another * traits, stored * rows["stored"], stored * model]
-    signs += [estimated * rows["plainly"], estimated * rows["usual"], estimated * model]
+    usual, trust = rows["precedents"], traits * rows["trust"]
+    signs += [estimated * rows["plainly"], estimated * model, trust, trust * usual, trust * model, (1 - traits) * usual]
     return np.asarray(weights[3:] @ np.nan_to_num(np.array(signs)))
 
 
@@ -58,16 +59,17 @@ def best_cut(odds: np.ndarray, is_above: np.ndarray, cuts: np.ndarray) -> float:
 
 def fit(rows: dict[str, np.ndarray]) -> dict[str, list[float]]:
     step, sided = rows["step"], rows["step"] != 2
-    start = np.array([0, 1, 1, 0, 0, 0, 3, 0, 0, 2, 0, 0, 0, 0])
+    start = np.array([-3, 1, 3, 0, 0, 0, 3, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0])
     bounds = [(LEAST_FOR_ANOTHER if at == 8 else None, None) for at in range(len(start))]
     weights = minimize(lambda it: loss(log_odds(rows, it)[sided], step[sided] > 2, it), start, bounds=bounds).x
     odds = log_odds(rows, weights)
     signs = np.array([np.ones_like(odds), rows["neither"], meant(rows, weights[:3]) * (rows["stored"] == 0), abs(odds)])
     neither = minimize(lambda it: loss(it @ signs, ~sided, it), np.zeros(4)).x
+    neither[0] += logit(NEITHER_THRESHOLD) - logit(NEITHER_FROM)
     # A plain yes or no begins where it is the label more often than "probably" or the other side is.
     grid = np.arange(0.5, 4, 0.1)
     no, yes = -best_cut(-odds, step == 0, grid), best_cut(odds, step == 4, grid)
-    fitted = {"meant": weights[:3], "yes": weights[3:], "neither": neither, "cuts": [no, -UNSURE_WITHIN, UNSURE_WITHIN, yes]}
+    fitted = {"meant": weights[:3], "yes": weights[3:], "neither": neither, "cuts": [no, yes]}
     return {name: [round(float(value), 2) for value in values] for name, values in fitted.items()}
 
 

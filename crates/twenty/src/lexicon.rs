@@ -4,9 +4,10 @@ mod guess;
 mod shape;
 mod slips;
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap, sync::LazyLock};
 
 use dohyo_game::Lang;
+use regex::Regex;
 
 use crate::{
     Heading, Measures, Question,
@@ -80,6 +81,30 @@ fn spellings(plain: &str) -> Vec<Spelling> {
         }
     }
     spellings
+}
+
+/// The text with `stand_in` for each name of the word, plural or not, and for its article. `None` if it has no name.
+pub(crate) fn with_names_replaced(text: &str, word: &Heading, stand_in: &str) -> Option<String> {
+    let (spaced, mut unspaced): (Vec<_>, Vec<_>) = word.all_names().partition(|it| it.1.starts_with(fold::is_latin));
+    let is_own = |phrase: &str| {
+        let is_spelled = |(key, only): &Spelling| {
+            spaced.iter().any(|(lang, name)| fold::name_key(name) == *key && only.is_none_or(|only| only == *lang))
+        };
+        spellings(&fold::plain(&fold::tidy(phrase))).iter().any(is_spelled)
+    };
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{Latin}+").expect("it is valid"));
+    let words = Vec::from_iter(WORD.find_iter(text));
+    let (mut replaced, mut done) = (String::new(), 0);
+    for (at, start) in words.iter().map(|it| it.start()).enumerate() {
+        let mut ends = words[at..].iter().take(MOST_NAME_WORDS + 1).rev().map(|it| it.end());
+        if let Some(end) = ends.find(|&end| start >= done && is_own(&text[start..end])) {
+            replaced.extend([&text[done..start], stand_in]);
+            done = end;
+        }
+    }
+    unspaced.sort_by_key(|(_, name)| Reverse(name.len()));
+    let replaced = unspaced.iter().fold(replaced + &text[done..], |text, (_, name)| text.replace(name, stand_in));
+    (replaced != text).then_some(replaced)
 }
 
 impl Lexicon {

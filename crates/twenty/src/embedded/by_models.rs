@@ -9,7 +9,10 @@ use super::{
     resemblance::{self, Likeness},
     wording,
 };
-use crate::{Answer, Lexicon, Question, Side, Word, text::fold};
+use crate::{
+    Answer, Lexicon, Question, Side, Word,
+    text::{fold, sentences},
+};
 
 /// The share of the similar traits that must agree, and the share at which the answer is not softened.
 const TRAITS_SETTLE: f32 = 0.8;
@@ -83,9 +86,7 @@ async fn may_be_its_name(
 }
 
 async fn infer(question: &Question, text: &str, word: &Word, models: &dyn Semantics) -> Result<Inference, String> {
-    let sentences: Vec<&str> =
-        word.facts.split_inclusive(['。', '\n']).flat_map(|it| it.split_inclusive(". ")).map(str::trim).collect();
-    let sentences: Vec<&str> = sentences.into_iter().filter(|it| !it.is_empty()).collect();
+    let sentences: Vec<&str> = sentences(&word.facts).collect();
     if sentences.is_empty() {
         return Ok(Inference::default());
     }

@@ -113,11 +113,20 @@ fn other_thing(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Fo
 /// "A or B?" and, with `both`, "A and B?"
 fn joined(question: &Question, word: &Word, lexicon: &Lexicon, both: bool) -> Option<Found> {
     let parts = wording::parts(question, both);
-    let answers =
-        parts.iter().map(|part| Some(named_outright(part, word, lexicon)?.0).filter(|it| it.side() != Side::Refusal));
-    let answers: Vec<Answer> = answers.collect::<Option<_>>().filter(|_| parts.len() > 1)?;
-    let answer = if both { answers.into_iter().max() } else { answers.into_iter().min() };
-    Some(Found(answer?, "each of its parts".into()))
+    let found = parts.iter().map(|it| named_outright(it, word, lexicon).filter(|it| it.0.side() != Side::Refusal));
+    let found: Vec<Found> = found.collect::<Option<_>>().filter(|_| parts.len() > 1)?;
+    let others = found.iter().filter(|it| it.1.contains(ANOTHER_THING)).count();
+    // Nothing is two things at once, so that is a wrong split, as of 空とべる into sky and bell.
+    if both && others > 1 {
+        return None;
+    }
+    let answers = found.iter().map(|it| it.0);
+    let answer = if both { answers.max() } else { answers.min() }?;
+    let may_be_its_kind = others > 0 && answer == Answer::No;
+    Some(Found(
+        answer,
+        format!("each of its parts{}", if may_be_its_kind { format!(", with {ANOTHER_THING}") } else { String::new() }),
+    ))
 }
 
 #[cfg(test)]
@@ -177,9 +186,14 @@ mod tests {
 
     #[test]
     fn going_into_a_dish_is_no_matter_of_size() {
-        for text in ["김치에 들어가?", "カレーに入る？"] {
+        for text in ["김치에 들어가?", "カレーに入る？", "シチューに入る？"] {
             assert_eq!(answer(&question(text), word("garlic"), &LEXICON), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_verb_is_not_split_into_the_names_of_two_things() {
+        assert_eq!(answer(&question("空とべる？"), word("crow"), &LEXICON), None);
     }
 
     #[test]

@@ -12,7 +12,7 @@ pub(crate) mod wording;
 
 use async_trait::async_trait;
 pub use language_model::{
-    Inquiry, LanguageModel, Readout, Scores, fitted_sources, prepare, with_traits, without_doubtful,
+    Inquiry, LanguageModel, Precedents, Readout, Scores, fitted_sources, prepare, with_traits, without_doubtful,
 };
 use phrasebook::PHRASEBOOK;
 

@@ -1,5 +1,6 @@
 use dohyo_game::Lang;
 
+use super::with_names_replaced;
 use crate::{
     Answer, Heading, Question,
     fixtures::{LEXICON, WORDS, question, word},
@@ -197,4 +198,14 @@ fn size_and_material_are_recognised_in_paraphrase() {
     check("食べられますか|is it a thing|is it alive|¿vuela?|会飞吗|먹을 수 있나요", |it| {
         !LEXICON.cues(it).size_or_material
     });
+}
+
+#[test]
+fn a_words_names_are_replaced_in_any_number_and_script() {
+    let replaced = |id, text| with_names_replaced(text, &word(id).heading, "X");
+    assert_eq!(replaced("wolf", "Wolves, or a wolf, are pets.").unwrap(), "X, or X, are pets.");
+    assert_eq!(replaced("wolf", "Los lobos no muerden").unwrap(), "X no muerden");
+    assert_eq!(replaced("ice-cream", "Count ice creams as drinks.").unwrap(), "Count X as drinks.");
+    assert_eq!(replaced("dog", "子犬も犬も飛ぶ。").unwrap(), "XもXも飛ぶ。");
+    assert_eq!(replaced("car", "Cards and scars are alive."), None);
 }

@@ -13,6 +13,12 @@ pub(crate) use keywords::Keywords;
 
 pub const MOST_CHARACTERS: usize = 200;
 
+/// Of a sheet, whose lines need not end in a full stop.
+pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let pieces = text.split_inclusive(['。', '\n']).flat_map(|it| it.split_inclusive(". "));
+    pieces.map(str::trim).filter(|it| !it.is_empty())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QuestionError {
     Empty,

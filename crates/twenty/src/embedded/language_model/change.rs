@@ -2,10 +2,9 @@
 //! traits still count, so that mending one line of a sheet does not throw them all away.
 
 use dohyo_game::{Lang, fingerprint};
-use regex::Regex;
 
 use super::{EmbeddedAnswer, Evidence, Inquiry, LanguageModel, REFUSAL_SETTLES, Scores, readout};
-use crate::{HouseRule, ShippedWord, Word, text::fold};
+use crate::{HouseRule, ShippedWord, Word, lexicon::with_names_replaced, text::sentences};
 
 /// New sentences speak to a question if, read alone, they move the score this far and leave it this far from even.
 const SPEAKS: f32 = 0.4;
@@ -17,27 +16,11 @@ const LEANS: f32 = 0.1;
 /// Stands for the word, where what the model knows of its name would outweigh what the operator has written.
 const NAMELESS: &str = "this thing";
 
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive(['。', '\n']).flat_map(|it| it.split_inclusive(". ")).map(str::trim)
-}
-
 /// The sentences that the traits were not written from. Only a shipped word's old sheet is known.
 fn new_sentences(word: &Word) -> String {
     let shipped = ShippedWord::find(word.id()).map(|it| it.word().facts);
     let old = shipped.filter(|sheet| word.traits.are_from(&fingerprint(sheet))).unwrap_or_default();
     Vec::from_iter(sentences(&word.facts).filter(|it| !sentences(&old).any(|known| known == *it))).join(" ")
-}
-
-/// The rule with the word's names taken out, if it has any.
-fn without_names(rule: &str, word: &Word) -> Option<String> {
-    let pattern = |name: &str| match (name.starts_with(fold::is_latin), name.strip_suffix('y')) {
-        (true, Some(stem)) => format!(r"\b(an? |the )?{}(ys?|ies)\b", regex::escape(stem)),
-        (true, None) => format!(r"\b(an? |the )?{}(e?s)?\b", regex::escape(name)),
-        (false, _) => regex::escape(name),
-    };
-    let names = Vec::from_iter(word.heading.all_names().map(|(_, name)| pattern(name)));
-    let names = Regex::new(&format!("(?i){}", names.join("|"))).ok()?;
-    names.is_match(rule).then(|| names.replace_all(rule, NAMELESS).into_owned())
 }
 
 fn decided(scores: Scores, basis: String) -> Option<EmbeddedAnswer> {
@@ -68,12 +51,11 @@ impl Inquiry<'_> {
         if own.is_empty() {
             return Ok(None);
         }
-        let shipped: Vec<&str> = shipped.iter().map(|rule| rule.text.as_str()).collect();
         let now = self.scores(&self.context(), model).await?;
-        let before = self.scores(&readout::context(self.word, &readout::sheet(self.word), &shipped), model).await?;
+        let before = self.scores(&self.context_under(&shipped), model).await?;
         let moved = now.yes - before.yes;
         for rule in own.iter().filter(|_| moved.abs() >= CONCERNS) {
-            let Some(text) = without_names(&rule.text, self.word) else { continue };
+            let Some(text) = with_names_replaced(&rule.text, &self.word.heading, NAMELESS) else { continue };
             let said = self.told_only(&text, model).await?;
             if said.yes * moved.signum() >= LEANS {
                 return Ok(decided(said, format!("the rule {}: model {:.2}", rule.id, said.yes)));

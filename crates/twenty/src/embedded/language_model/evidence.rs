@@ -4,21 +4,25 @@ use std::{fmt, sync::LazyLock};
 
 use serde::Deserialize;
 
-use crate::{Probabilities, Thresholds, Word};
+use crate::{Probabilities, Thresholds, Word, catalogue::TRAITS};
 
 pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/weights.json");
 
 #[derive(Deserialize)]
 struct Weights {
-    /// The log-odds that a similar trait was meant, from: 1, its share, and the model's score for sameness.
+    /// The log-odds that a similar trait was meant, from: 1, its share, and its sameness.
     meant: [f32; 3],
     /// The log-odds of yes, from each of [`Evidence::signs`].
-    yes: [f32; 11],
+    yes: [f32; 14],
     /// The log-odds of neither, from: 1, the model's score for it, a stored neither, and how sure yes or no is.
     neither: [f32; 4],
-    /// The log-odds at which no, probably no, unsure and probably yes end.
-    cuts: [f32; 4],
+    /// The log-odds at which a plain no ends and a plain yes begins.
+    cuts: [f32; 2],
 }
+
+/// Within this of even log-odds the answer is unsure: the first where the model is alone, and the second beside trusted
+/// precedents. Those show that the question was understood, so a close call is in the thing, and asking again would not help.
+const UNSURE_WITHIN: [f32; 2] = [0.4, 0.05];
 
 static WEIGHTS: LazyLock<Weights> =
     LazyLock::new(|| serde_json::from_str(SOURCE).expect("the shipped weights are valid"));
@@ -27,38 +31,43 @@ static WEIGHTS: LazyLock<Weights> =
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Known {
     Stored(f32),
-    /// The model's score for the trait's plainest phrasing, and the trait's value among similar words.
-    Estimated {
-        model: f32,
-        usual: f32,
-    },
+    /// The model's score for the trait's plainest phrasing.
+    Estimated(f32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Similar {
     pub id: &'static str,
     pub known: Known,
-    /// How like it the question looks, and whether the model holds them the same. `None` for its very phrasing.
+    /// How like it the question looks, and how far they mean the same. `None` for its very phrasing.
     pub likeness: Option<(f32, f32)>,
 }
 
 /// The most that a word's file has. The model leans to no after a bare name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Source {
-    #[default]
+    /// Most of them.
     Traits,
+    #[default]
     Sheet,
     Name,
 }
 
 impl Source {
     pub(super) fn of(word: &Word) -> Source {
-        match (word.traits.all().next(), word.facts.is_empty()) {
-            (Some(_), _) => Source::Traits,
-            (None, false) => Source::Sheet,
-            (None, true) => Source::Name,
+        match (word.traits.all().count() > TRAITS.len() / 2, word.facts.is_empty()) {
+            (true, _) => Source::Traits,
+            (false, false) => Source::Sheet,
+            (false, true) => Source::Name,
         }
     }
+}
+
+/// What the precedents answer for the word's traits, or for those of the words that it resembles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Usual {
+    pub value: f32,
+    pub trust: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -66,12 +75,13 @@ pub(super) struct Evidence {
     pub source: Source,
     pub model: f32,
     pub neither: f32,
+    pub usual: Option<Usual>,
     pub similar: Option<Similar>,
     /// The question names a known thing that the word's file does not list among its kinds.
     pub names_another: bool,
 }
 
-fn logistic(log_odds: f32) -> f32 {
+pub(super) fn logistic(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
@@ -85,18 +95,22 @@ impl Evidence {
         self.similar.map_or(0.0, |it| it.likeness.map_or(1.0, by_likeness))
     }
 
-    fn signs(&self) -> [f32; 11] {
+    fn signs(&self) -> [f32; 14] {
         let (meant, model) = (self.meant(), self.model);
         let [traits, sheet, name] =
             [Source::Traits, Source::Sheet, Source::Name].map(|it| f32::from(it == self.source));
         let another = f32::from(self.names_another);
-        let [a, b, c, d, e] = match self.similar.map(|it| it.known) {
-            Some(Known::Stored(value)) => [value, model, 0.0, 0.0, 0.0],
-            Some(Known::Estimated { model: plain, usual }) => [0.0, 0.0, plain, usual, model],
-            None => [0.0; 5],
+        let [a, b, c, d] = match self.similar.map(|it| it.known) {
+            Some(Known::Stored(value)) => [value, model, 0.0, 0.0],
+            Some(Known::Estimated(plain)) => [0.0, 0.0, plain, model],
+            None => [0.0; 4],
         }
         .map(|sign| meant * sign);
-        [traits, sheet, name, model, another, another * traits, a, b, c, d, e]
+        let (usual, trust) = self.usual.map_or((0.0, 0.0), |it| (it.value, it.trust * traits));
+        let [e, f, g] = [1.0, usual, model].map(|sign| trust * sign);
+        // The precedents cannot read a word that has only a few traits, so a similar one of those stands for them.
+        let h = (1.0 - traits) * (usual + a);
+        [traits, sheet, name, model, another, another * traits, a, b, c, d, e, f, g, h]
     }
 
     /// `yes` is stretched so that the default thresholds fall on the fitted cuts.
@@ -106,7 +120,10 @@ impl Evidence {
         let stored_neither = if is_stored_neither { self.meant() } else { 0.0 };
         let neither =
             f64::from(logistic(weighed(WEIGHTS.neither, [1.0, self.neither, stored_neither, log_odds.abs()])));
-        let (usual, [a, b, c, d]) = (Thresholds::default(), WEIGHTS.cuts.map(|cut| f64::from(logistic(cut))));
+        let trust = self.usual.map_or(0.0, |it| it.trust);
+        let unsure = weighed(UNSURE_WITHIN, [1.0 - trust, trust]);
+        let [a, b, c, d] = [WEIGHTS.cuts[0], -unsure, unsure, WEIGHTS.cuts[1]].map(|cut| f64::from(logistic(cut)));
+        let usual = Thresholds::default();
         let points =
             [(0.0, 0.0), (a, usual.no), (b, usual.probably_no), (c, usual.probably_yes), (d, usual.yes), (1.0, 1.0)];
         let chance = f64::from(logistic(log_odds));
@@ -129,6 +146,9 @@ impl fmt::Display for Evidence {
         if self.names_another {
             f.write_str(", names another thing")?;
         }
+        if let Some(Usual { value, trust }) = self.usual {
+            write!(f, "; precedents {value:.2}, trust {trust:.2}")?;
+        }
         let Some(Similar { id, known, likeness }) = self.similar else { return Ok(()) };
         match likeness {
             Some((share, same)) => write!(f, "; like {id}: share {share:.2}, same {same:.2}, ")?,
@@ -136,7 +156,7 @@ impl fmt::Display for Evidence {
         }
         match known {
             Known::Stored(value) => write!(f, "stored {value:.1}"),
-            Known::Estimated { model, usual } => write!(f, "plainly {model:.2}, usual {usual:.2}"),
+            Known::Estimated(model) => write!(f, "plainly {model:.2}"),
         }
     }
 }

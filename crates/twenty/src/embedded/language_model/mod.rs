@@ -4,15 +4,21 @@
 mod change;
 mod evidence;
 mod neighbours;
+mod precedents;
 mod readout;
 #[cfg(test)]
 mod tests;
+mod values;
+
+use std::sync::OnceLock;
 
 use async_trait::async_trait;
 use dohyo_game::Lang;
-use evidence::{Evidence, Known, Similar, Source};
-use neighbours::{Neighbours, PROFILE, value};
+use evidence::{Evidence, Known, Similar, Source, Usual};
+use neighbours::{Neighbours, PROFILE};
+pub use precedents::Precedents;
 pub use readout::{Readout, Scores};
+use values::value;
 
 use super::{
     EmbeddedAnswer, Found, Semantics, by_rule,
@@ -39,11 +45,14 @@ const IS_ITS_NAME: f32 = 0.6;
 pub trait LanguageModel: Sync {
     /// The scores of each ending, read after the parts of `context`.
     async fn read(&self, context: &[String], endings: &[String]) -> Result<Vec<Scores>, String>;
+
+    /// [`Precedents::near`] its state after the ending.
+    async fn precedents(&self, context: &[String], ending: &str) -> Result<Precedents, String>;
 }
 
 /// The texts that decide its answers. Cached answers depend on them.
-pub fn fitted_sources() -> [&'static str; 2] {
-    [readout::SOURCE, evidence::SOURCE]
+pub fn fitted_sources() -> [&'static str; 3] {
+    [readout::SOURCE, evidence::SOURCE, precedents::SOURCE]
 }
 
 fn plainest(it: &Trait) -> String {
@@ -67,6 +76,7 @@ pub struct Inquiry<'a> {
     lexicon: &'a Lexicon,
     rules: Vec<&'a HouseRule>,
     by_rule: Option<Found>,
+    sheet: OnceLock<String>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -80,6 +90,7 @@ impl<'a> Inquiry<'a> {
             is_negated,
             word,
             lexicon,
+            sheet: OnceLock::new(),
         }
     }
 
@@ -124,9 +135,13 @@ impl<'a> Inquiry<'a> {
         Ok(answer)
     }
 
+    fn context_under(&self, rules: &[&HouseRule]) -> Vec<String> {
+        let rules: Vec<&str> = rules.iter().map(|it| it.text.as_str()).collect();
+        readout::context(self.word, self.sheet.get_or_init(|| readout::sheet(self.word)), &rules)
+    }
+
     fn context(&self) -> Vec<String> {
-        let rules: Vec<&str> = self.rules.iter().map(|it| it.text.as_str()).collect();
-        readout::context(self.word, &readout::sheet(self.word), &rules)
+        self.context_under(&self.rules)
     }
 
     async fn scores(&self, context: &[String], model: &dyn LanguageModel) -> Result<Scores, String> {
@@ -165,17 +180,7 @@ impl<'a> Inquiry<'a> {
         if refusal + looks_refused >= REFUSAL_SETTLES && !self.names_another() {
             return Ok(Found(reply, format!("no question: model {refusal:.2}, share {looks_refused:.2}")).into());
         }
-        let similar = match nearest {
-            Some((it, share)) => Some(self.similar(it, share, model).await?),
-            None => None,
-        };
-        let evidence = Evidence {
-            source: Source::of(self.word),
-            model: scores.yes,
-            neither: scores.neither,
-            similar,
-            names_another: self.names_another(),
-        };
+        let evidence = self.evidence(scores, nearest, model).await?;
         let (mut probabilities, mut basis) = (evidence.probabilities(), evidence.to_string());
         if probabilities.yes > 0.5 && self.may_be_a_guess() {
             let same = sameness(&question.folded, &guess_at(self.word.heading.name(question.lang)), model).await?;
@@ -216,25 +221,36 @@ impl<'a> Inquiry<'a> {
         lexicon.noun_named(question).is_some() && !lexicon.names_something_else(word, question)
     }
 
-    async fn similar(
+    /// `nearest` is the trait that the question looks most like, with its share unless it has that very phrasing.
+    async fn evidence(
         &self,
-        it: &'static Trait,
-        share: Option<f32>,
+        scores: Scores,
+        nearest: Option<(&'static Trait, Option<f32>)>,
         model: &dyn LanguageModel,
-    ) -> Result<Similar, String> {
-        let known = match self.word.traits.get(&it.id) {
-            Some(answer) => Known::Stored(value(answer)),
-            None => Known::Estimated {
-                model: model.read(&self.context(), &[readout::question(&plainest(it))]).await?[0].yes,
-                // Beside a sheet, what is usual for similar words misleads more often than it helps.
-                usual: if self.word.facts.is_empty() { neighbours(self.word, model).await?.usual(&it.id) } else { 0.0 },
-            },
+    ) -> Result<Evidence, String> {
+        let (word, source, names_another) = (self.word, Source::of(self.word), self.names_another());
+        let precedents = model.precedents(&readout::context_of_sorts(), &readout::sort(&self.question.folded)).await?;
+        let usual = match source {
+            Source::Traits => Some(precedents.value(&values::of(word))),
+            // Beside a sheet, what is usual for similar words misleads as often as it helps.
+            Source::Sheet => None,
+            Source::Name => {
+                Some(neighbours(word, model).await?.mean(values::SHIPPED.iter().map(|it| precedents.value(it))))
+            }
         };
-        let likeness = match share {
-            Some(share) => Some((share, sameness(&self.question.folded, &plainest(it), model).await?)),
-            None => None,
-        };
-        Ok(Similar { id: &it.id, known, likeness })
+        let usual = usual.map(|value| Usual { value, trust: precedents.trust() });
+        let mut similar = None;
+        if let Some((it, share)) = nearest {
+            let known = match word.traits.get(&it.id) {
+                Some(answer) => Known::Stored(value(answer)),
+                None => {
+                    Known::Estimated(model.read(&self.context(), &[readout::question(&plainest(it))]).await?[0].yes)
+                }
+            };
+            let likeness = share.map(|share| (share, precedents.sameness(&it.id)));
+            similar = Some(Similar { id: &it.id, known, likeness });
+        }
+        Ok(Evidence { source, model: scores.yes, neither: scores.neither, usual, similar, names_another })
     }
 }
 
@@ -255,18 +271,15 @@ async fn neighbours(word: &Word, model: &dyn LanguageModel) -> Result<Neighbours
 /// Has the model read all that most questions about the word will need.
 pub async fn prepare(word: &Word, rules: &HouseRules, model: &dyn LanguageModel) -> Result<(), String> {
     let rules = rules.all();
-    for is_naming in [false, true] {
-        let applies = |it: &&HouseRule| if it.naming { is_naming } else { it.words.is_empty() };
-        let texts = rules
-            .iter()
-            .filter(|it| is_read(it))
-            .filter(applies)
-            .map(|it| it.text.as_str())
-            .filter(|text| !text.trim().is_empty());
-        model.read(&readout::context(word, &readout::sheet(word), &texts.collect::<Vec<_>>()), &[]).await?;
+    let for_all =
+        rules.iter().filter(|it| is_read(it) && !it.text.trim().is_empty() && (it.naming || it.words.is_empty()));
+    let texts = |is_naming| Vec::from_iter(for_all.clone().filter(|it| is_naming || !it.naming).map(|it| &*it.text));
+    let mut contexts = [false, true].map(|it| readout::context(word, &readout::sheet(word), &texts(it))).to_vec();
+    contexts.dedup();
+    for context in contexts.iter().chain(&[readout::context_of_sorts(), readout::context_of_pairs()]) {
+        model.read(context, &[]).await?;
     }
-    model.read(&readout::context_of_pairs(), &[]).await?;
-    if word.facts.is_empty() && TRAITS.iter().any(|it| word.traits.get(&it.id).is_none()) {
+    if Source::of(word) == Source::Name {
         neighbours(word, model).await?;
     }
     Ok(())
@@ -295,9 +308,10 @@ pub async fn with_traits(word: &Word, ids: &[&str], model: &dyn LanguageModel) -
     let source = if word.facts.is_empty() { Source::Name } else { Source::Sheet };
     let mut answers = Vec::new();
     for (it, scores) in traits.iter().zip(ask_traits(word, &traits, model).await?) {
-        let known = Known::Estimated { model: scores.yes, usual: neighbours.usual(&it.id) };
-        let similar = Some(Similar { id: &it.id, known, likeness: None });
-        let evidence = Evidence { source, model: scores.yes, neither: scores.neither, similar, names_another: false };
+        let usual = Some(Usual { value: neighbours.usual(&it.id), trust: 1.0 });
+        let similar = Some(Similar { id: &it.id, known: Known::Estimated(scores.yes), likeness: None });
+        let evidence =
+            Evidence { source, model: scores.yes, neither: scores.neither, usual, similar, names_another: false };
         answers.push((it, Probabilities { declined: false, ..evidence.probabilities() }));
     }
     answers.sort_by(|one, other| (other.1.yes - 0.5).abs().total_cmp(&(one.1.yes - 0.5).abs()));

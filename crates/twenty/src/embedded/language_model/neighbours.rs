@@ -1,8 +1,7 @@
 //! What is usual for things like a word that has no traits: the traits of the shipped words that it most resembles.
 
-use std::sync::LazyLock;
-
-use crate::{Answer, Outline, ShippedWord};
+use super::values;
+use crate::ShippedWord;
 
 /// The model is asked these about the word. Between them they tell the shipped categories apart.
 pub(super) const PROFILE: [&str; 16] = [
@@ -13,24 +12,6 @@ pub(super) const PROFILE: [&str; 16] = [
 /// How fast a shipped word's weight falls with its squared distance from the profile.
 const SHARPNESS: f32 = 0.7;
 
-pub(super) fn value(answer: Answer) -> f32 {
-    match answer {
-        Answer::Yes => 1.0,
-        Answer::ProbablyYes => 0.6,
-        Answer::ProbablyNo => -0.6,
-        Answer::No => -1.0,
-        _ => 0.0,
-    }
-}
-
-/// A trait's value for every shipped word.
-fn values(id: &str) -> impl Iterator<Item = f32> {
-    static OUTLINES: LazyLock<Vec<Outline>> =
-        LazyLock::new(|| ShippedWord::all().iter().map(ShippedWord::outline).collect());
-    let at = Outline::place_of(id);
-    OUTLINES.iter().map(move |it| at.and_then(|at| it.answer(at)).map_or(0.0, value))
-}
-
 /// A weight for each shipped word. They add up to 1.
 pub(super) struct Neighbours(Vec<f32>);
 
@@ -38,7 +19,7 @@ impl Neighbours {
     /// `profile` has the model's score for each trait of [`PROFILE`]. A shipped word that `id` has replaced is left out,
     /// since its traits are no longer wanted.
     pub(super) fn of(id: &str, profile: &[f32]) -> Neighbours {
-        let columns = PROFILE.map(|id| Vec::from_iter(values(id)));
+        let columns = PROFILE.map(|id| Vec::from_iter(values::of_trait(id)));
         let gaps = |word: usize| columns.iter().zip(profile).map(move |(all, own)| all[word] - own.clamp(-1.0, 1.0));
         let distance = |(at, word): (usize, &ShippedWord)| {
             if word.id == id { f32::INFINITY } else { gaps(at).map(|gap| gap * gap).sum() }
@@ -50,9 +31,14 @@ impl Neighbours {
         Neighbours(weights.iter().map(|weight| weight / total).collect())
     }
 
+    /// The weighted mean of a value for each shipped word.
+    pub(super) fn mean(&self, values: impl Iterator<Item = f32>) -> f32 {
+        values.zip(&self.0).map(|(value, weight)| value * weight).sum()
+    }
+
     /// From -1 to 1.
     pub(super) fn usual(&self, id: &str) -> f32 {
-        values(id).zip(&self.0).map(|(value, weight)| value * weight).sum()
+        self.mean(values::of_trait(id))
     }
 }
 
@@ -63,7 +49,7 @@ mod tests {
 
     #[test]
     fn a_word_takes_after_those_with_its_profile() {
-        let like = |id| Neighbours::of(id, &PROFILE.map(|it| 0.7 * value(word(id).traits.get(it).unwrap())));
+        let like = |id| Neighbours::of(id, &PROFILE.map(|it| 0.7 * values::value(word(id).traits.get(it).unwrap())));
         assert!(like("dog").usual("eyes") > 0.5 && like("dog").usual("electric") < -0.9);
         assert!(like("bus").usual("eyes") < -0.5 && like("bus").usual("moves") > 0.5);
         assert_eq!(like("dog").0[ShippedWord::all().iter().position(|it| it.id == "dog").unwrap()], 0.0);

@@ -100,6 +100,15 @@ pub(super) fn question(folded: &str) -> String {
     fill("question", &[folded])
 }
 
+pub(super) fn context_of_sorts() -> Vec<String> {
+    vec![fill("sorts", &[])]
+}
+
+/// Asks which sorts of thing get a yes.
+pub(super) fn sort(folded: &str) -> String {
+    fill("sort", &[folded])
+}
+
 pub(super) fn context_of_pairs() -> Vec<String> {
     vec![fill("pairs", &[])]
 }

@@ -24,6 +24,12 @@ impl LanguageModel for Script {
         };
         Ok(endings.iter().map(scores).collect())
     }
+
+    async fn precedents(&self, _: &[String], ending: &str) -> Result<Precedents, String> {
+        let known = [("walk on", "y place; n"), ("walking", "= walks"), ("lug", "y handheld; n")];
+        let list = known.iter().find(|(text, _)| ending.contains(text));
+        Ok(Precedents::of(&[list.map_or((0.6, "m"), |it| (0.9, it.1))]))
+    }
 }
 
 /// Finds every question most like one trait.
@@ -65,13 +71,22 @@ fn shiba() -> Word {
 
 #[test]
 fn a_similar_trait_counts_only_if_it_means_the_same() {
-    assert_eq!(side(word("bridge"), "can you walk on it", &[("Same:", -0.9), ("walk on", 0.5)]), Side::Yes);
-    assert_eq!(side(word("bridge"), "does it go walking about", &[("Same:", 0.9), ("walking", 0.2)]), Side::No);
+    assert_eq!(side(word("bridge"), "can you walk on it", &[("walk on", 0.2)]), Side::Yes);
+    assert_eq!(side(word("bridge"), "does it go walking about", &[("walking", 0.2)]), Side::No);
+}
+
+#[test]
+fn precedents_answer_from_the_traits_where_the_model_is_in_doubt() {
+    let lug = |word: &Word, script| side(word, "could I lug it around", script);
+    assert_eq!([lug(word("apple"), &[("lug", -0.3)]), lug(word("bridge"), &[("lug", 0.3)])], [Side::Yes, Side::No]);
+    let with_few_traits = Word::parse("facts = 'A nut.'\nnames.en = 'pecan'\ntraits.yes = ['food']", "pecan").unwrap();
+    assert_eq!(lug(&with_few_traits, &[("lug", 0.3)]), Side::Yes);
 }
 
 #[test]
 fn the_model_says_whether_an_added_word_is_a_kind_of_a_known_thing() {
     assert_eq!(side(&shiba(), "Is it a dog?", &[("dog", 1.0)]), Side::Yes);
+    assert_eq!(side(&shiba(), "Is it a dog or a fox?", &[("dog", 1.0)]), Side::Yes);
     assert_eq!(side(&shiba(), "Is it a fox?", &[("fox", -0.3)]), Side::No);
     assert_eq!(side(&shiba(), "飛ばない？", &[("飛", -0.9), ("fly", -0.9)]), Side::Yes);
 }

@@ -1,7 +1,7 @@
 //! In a build without embedded models, the embedded answerer has its rules and nothing more.
 
 use async_trait::async_trait;
-use dohyo_twenty::embedded::{Inference, LanguageModel, Scores, Semantics};
+use dohyo_twenty::embedded::{Inference, LanguageModel, Precedents, Scores, Semantics};
 
 use crate::{Audience, Error, Result};
 
@@ -63,6 +63,10 @@ impl Large {
 #[async_trait]
 impl LanguageModel for Large {
     async fn read(&self, _: &[String], _: &[String]) -> std::result::Result<Vec<Scores>, String> {
+        match *self {}
+    }
+
+    async fn precedents(&self, _: &[String], _: &str) -> std::result::Result<Precedents, String> {
         match *self {}
     }
 }

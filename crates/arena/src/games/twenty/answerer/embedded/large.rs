@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use dohyo_game::fingerprint;
 use dohyo_local::{Needs, StateReader, available_memory};
-use dohyo_twenty::embedded::{LanguageModel, Readout, Scores};
+use dohyo_twenty::embedded::{LanguageModel, Precedents, Readout, Scores};
 use quick_cache::sync::Cache;
 
 use crate::{Audience, Error, Result, models::with_local_files};
@@ -13,10 +13,13 @@ const MEMORY_BYTES: u64 = 4_000_000_000;
 
 /// A word's profile and a trait's plainest phrasing are wanted again and again.
 const MOST_REMEMBERED: usize = 8192;
+/// A sweep puts one question to every word.
+const MOST_QUESTIONS: usize = 256;
 
 pub(crate) struct Large {
     reader: StateReader,
     remembered: Cache<(String, String), Scores>,
+    precedents: Cache<String, Precedents>,
 }
 
 impl Large {
@@ -38,7 +41,7 @@ impl Large {
     pub(crate) async fn load(audience: &Audience) -> Result<Large> {
         let Readout { model, layers, .. } = Readout::shipped();
         let reader = with_local_files(model, audience, async |files| StateReader::load(files, *layers).await).await?;
-        Ok(Large { reader, remembered: Cache::new(MOST_REMEMBERED) })
+        Ok(Large { reader, remembered: Cache::new(MOST_REMEMBERED), precedents: Cache::new(MOST_QUESTIONS) })
     }
 }
 
@@ -59,5 +62,13 @@ impl LanguageModel for Large {
             scores
         });
         Ok(known.into_iter().filter_map(|known| known.or_else(|| fresh.next())).collect())
+    }
+
+    async fn precedents(&self, context: &[String], ending: &str) -> std::result::Result<Precedents, String> {
+        let find = async {
+            let states = self.reader.read(context, &[ending.to_owned()]).await.map_err(|error| error.to_string())?;
+            Ok(Precedents::near(&states[0]))
+        };
+        self.precedents.get_or_insert_async(ending, find).await
     }
 }

@@ -1,0 +1,26 @@
+"""The states of the embedded answerer's model, from the program that `cargo build --release --example states` makes."""
+
+import json
+import subprocess
+import tempfile
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+
+MODEL = "HuggingFaceTB/SmolLM3-3B"
+# Of 36. A head on this layer's state does as well as one on any later layer, and better than the model's own yes and no.
+LAYERS = 22
+
+
+def kept_at(request: str) -> Path:
+    """States are kept in the temporary folder, so that only new examples cost time."""
+    return Path(tempfile.gettempdir()) / f"dohyo-states-{sha256(f'{MODEL}{LAYERS}{request}'.encode()).hexdigest()[:16]}.npy"
+
+
+def states_of(requests: list[str], program: str) -> np.ndarray:
+    if missing := [request for request in requests if not kept_at(request).exists()]:
+        output = subprocess.check_output([program, MODEL, str(LAYERS)], input="\n".join(missing), text=True)
+        for request, line in zip(missing, output.splitlines(), strict=True):
+            np.save(kept_at(request), np.array(json.loads(line), np.float32))
+    return np.concatenate([np.load(kept_at(request)) for request in requests], dtype=np.float64)
