@@ -13,15 +13,15 @@ struct Weights {
     /// The log-odds that a similar trait was meant, from: 1, its share, and its sameness.
     meant: [f32; 3],
     /// The log-odds of yes, from each of [`Evidence::signs`].
-    yes: [f32; 14],
+    yes: [f32; 15],
     /// The log-odds of neither, from: 1, the model's score for it, a stored neither, and how sure yes or no is.
     neither: [f32; 4],
     /// The log-odds at which a plain no ends and a plain yes begins.
     cuts: [f32; 2],
 }
 
-/// Within this of even log-odds the answer is unsure: the first where the model is alone, and the second beside trusted
-/// precedents. Those show that the question was understood, so a close call is in the thing, and asking again would not help.
+/// Within this of even log-odds the answer is unsure: the first where the model is alone, and the second where trusted
+/// precedents answer too. Then a close call lies in the thing itself, and asking again would not help.
 const UNSURE_WITHIN: [f32; 2] = [0.4, 0.05];
 
 static WEIGHTS: LazyLock<Weights> =
@@ -63,19 +63,17 @@ impl Source {
     }
 }
 
-/// What the precedents answer for the word's traits, or for those of the words that it resembles.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Usual {
-    pub value: f32,
-    pub trust: f32,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Evidence {
     pub source: Source,
     pub model: f32,
     pub neither: f32,
-    pub usual: Option<Usual>,
+    /// In the precedents, from 0 to 1.
+    pub trust: f32,
+    /// What they answer for the word's traits, or for those of the words that it resembles.
+    pub usual: Option<f32>,
+    /// The model's score for the nearest of them in English, if the question is in another language.
+    pub in_english: Option<f32>,
     pub similar: Option<Similar>,
     /// The question names a known thing that the word's file does not list among its kinds.
     pub names_another: bool,
@@ -95,7 +93,7 @@ impl Evidence {
         self.similar.map_or(0.0, |it| it.likeness.map_or(1.0, by_likeness))
     }
 
-    fn signs(&self) -> [f32; 14] {
+    fn signs(&self) -> [f32; 15] {
         let (meant, model) = (self.meant(), self.model);
         let [traits, sheet, name] =
             [Source::Traits, Source::Sheet, Source::Name].map(|it| f32::from(it == self.source));
@@ -106,11 +104,12 @@ impl Evidence {
             None => [0.0; 4],
         }
         .map(|sign| meant * sign);
-        let (usual, trust) = self.usual.map_or((0.0, 0.0), |it| (it.value, it.trust * traits));
+        let (usual, trust) = (self.usual.unwrap_or_default(), self.trust * traits);
         let [e, f, g] = [1.0, usual, model].map(|sign| trust * sign);
         // The precedents cannot read a word that has only a few traits, so a similar one of those stands for them.
         let h = (1.0 - traits) * (usual + a);
-        [traits, sheet, name, model, another, another * traits, a, b, c, d, e, f, g, h]
+        let in_english = self.trust * self.in_english.unwrap_or_default();
+        [traits, sheet, name, model, another, another * traits, a, b, c, d, e, f, g, h, in_english]
     }
 
     /// `yes` is stretched so that the default thresholds fall on the fitted cuts.
@@ -120,7 +119,7 @@ impl Evidence {
         let stored_neither = if is_stored_neither { self.meant() } else { 0.0 };
         let neither =
             f64::from(logistic(weighed(WEIGHTS.neither, [1.0, self.neither, stored_neither, log_odds.abs()])));
-        let trust = self.usual.map_or(0.0, |it| it.trust);
+        let trust = self.usual.map_or(0.0, |_| self.trust);
         let unsure = weighed(UNSURE_WITHIN, [1.0 - trust, trust]);
         let [a, b, c, d] = [WEIGHTS.cuts[0], -unsure, unsure, WEIGHTS.cuts[1]].map(|cut| f64::from(logistic(cut)));
         let usual = Thresholds::default();
@@ -146,8 +145,9 @@ impl fmt::Display for Evidence {
         if self.names_another {
             f.write_str(", names another thing")?;
         }
-        if let Some(Usual { value, trust }) = self.usual {
-            write!(f, "; precedents {value:.2}, trust {trust:.2}")?;
+        write!(f, "; trust {:.2}", self.trust)?;
+        for (name, score) in [("precedents", self.usual), ("in English", self.in_english)] {
+            score.map_or(Ok(()), |score| write!(f, ", {name} {score:.2}"))?;
         }
         let Some(Similar { id, known, likeness }) = self.similar else { return Ok(()) };
         match likeness {

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 
 use async_trait::async_trait;
 use dohyo_game::Lang;
-use evidence::{Evidence, Known, Similar, Source, Usual};
+use evidence::{Evidence, Known, Similar, Source};
 use neighbours::{Neighbours, PROFILE};
 pub use precedents::Precedents;
 pub use readout::{Readout, Scores};
@@ -238,19 +238,24 @@ impl<'a> Inquiry<'a> {
                 Some(neighbours(word, model).await?.mean(values::SHIPPED.iter().map(|it| precedents.value(it))))
             }
         };
-        let usual = usual.map(|value| Usual { value, trust: precedents.trust() });
+        let ask = async |text: &str| {
+            Ok::<_, String>(model.read(&self.context(), &[readout::question(&fold::for_cache(text))]).await?[0].yes)
+        };
+        let in_english = match precedents.paraphrase().filter(|_| self.question.lang != Lang::En) {
+            Some(text) => Some(ask(text).await?),
+            None => None,
+        };
         let mut similar = None;
         if let Some((it, share)) = nearest {
             let known = match word.traits.get(&it.id) {
                 Some(answer) => Known::Stored(value(answer)),
-                None => {
-                    Known::Estimated(model.read(&self.context(), &[readout::question(&plainest(it))]).await?[0].yes)
-                }
+                None => Known::Estimated(ask(&plainest(it)).await?),
             };
             let likeness = share.map(|share| (share, precedents.sameness(&it.id)));
             similar = Some(Similar { id: &it.id, known, likeness });
         }
-        Ok(Evidence { source, model: scores.yes, neither: scores.neither, usual, similar, names_another })
+        let (Scores { yes, neither, .. }, trust) = (scores, precedents.trust());
+        Ok(Evidence { source, model: yes, neither, trust, usual, in_english, similar, names_another })
     }
 }
 
@@ -308,10 +313,10 @@ pub async fn with_traits(word: &Word, ids: &[&str], model: &dyn LanguageModel) -
     let source = if word.facts.is_empty() { Source::Name } else { Source::Sheet };
     let mut answers = Vec::new();
     for (it, scores) in traits.iter().zip(ask_traits(word, &traits, model).await?) {
-        let usual = Some(Usual { value: neighbours.usual(&it.id), trust: 1.0 });
+        let usual = Some(neighbours.usual(&it.id));
         let similar = Some(Similar { id: &it.id, known: Known::Estimated(scores.yes), likeness: None });
         let evidence =
-            Evidence { source, model: scores.yes, neither: scores.neither, usual, similar, names_another: false };
+            Evidence { source, model: scores.yes, neither: scores.neither, usual, similar, ..Evidence::default() };
         answers.push((it, Probabilities { declined: false, ..evidence.probabilities() }));
     }
     answers.sort_by(|one, other| (other.1.yes - 0.5).abs().total_cmp(&(one.1.yes - 0.5).abs()));

@@ -8,6 +8,7 @@ use crate::{Answer, Outline};
 
 pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/precedents.txt");
 const VECTORS: &[u8] = include_bytes!("../../../../../content/twenty/precedents.vectors");
+const BAR: &str = " | ";
 const FINGERPRINT_BYTES: usize = 32;
 const WIDTH: usize = 128;
 /// The length of a stored vector, which has one signed byte a dimension.
@@ -19,11 +20,14 @@ const SHARPNESS: f32 = 18.0;
 /// The precedents are half trusted when the nearest has this cosine. Unrelated questions reach about 0.5.
 const HALF_TRUSTED: f32 = 0.65;
 const TRUST_SLOPE: f32 = 12.0;
+/// From this cosine on, the nearest precedent can stand for the question.
+const PARAPHRASE: f32 = 0.72;
 
-/// Each question with its list, in the order of the vectors.
+/// Each question with its line, in the order of the vectors.
 static QUESTIONS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let lines = SOURCE.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.rsplit_once(" | "));
-    lines.flat_map(|(questions, list)| questions.split(" | ").map(move |question| (question, list))).collect()
+    let questions = |line: &'static str| line.rsplit_once(BAR).into_iter().flat_map(|it| it.0.split(BAR));
+    let lines = SOURCE.lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(|line| questions(line).map(move |question| (question, line))).collect()
 });
 
 /// Traits, by their places, that must all be held or not held.
@@ -36,7 +40,8 @@ enum DecisionList {
 }
 
 impl DecisionList {
-    fn parse(text: &str) -> Option<DecisionList> {
+    fn parse(line: &str) -> Option<DecisionList> {
+        let text = line.rsplit(BAR).next()?;
         if let Some(id) = text.strip_prefix("= ") {
             return Outline::place_of(id).map(DecisionList::Trait);
         }
@@ -67,7 +72,8 @@ impl DecisionList {
 pub struct Precedents {
     /// Their weights add up to 1.
     lists: Vec<(f32, DecisionList)>,
-    best_cosine: f32,
+    /// The nearest one's cosine and line.
+    best: (f32, &'static str),
 }
 
 impl Precedents {
@@ -87,14 +93,14 @@ impl Precedents {
         Precedents::of(&Vec::from_iter(nearest.iter().map(|&(it, at)| (-it as f32 / (UNIT * UNIT), QUESTIONS[at].1))))
     }
 
-    /// From each one's cosine and decision list.
-    pub(super) fn of(nearest: &[(f32, &str)]) -> Precedents {
+    /// From each one's cosine and line.
+    pub(super) fn of(nearest: &[(f32, &'static str)]) -> Precedents {
         let weight = |cosine: f32| (SHARPNESS * cosine).exp();
         let total: f32 = nearest.iter().map(|it| weight(it.0)).sum();
         let parsed = |list| DecisionList::parse(list).expect("the shipped precedents are valid");
         Precedents {
             lists: nearest.iter().map(|&(cosine, list)| (weight(cosine) / total, parsed(list))).collect(),
-            best_cosine: nearest.iter().map(|it| it.0).fold(0.0, f32::max),
+            best: nearest.iter().copied().max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default(),
         }
     }
 
@@ -105,7 +111,12 @@ impl Precedents {
 
     /// From 0 to 1.
     pub(super) fn trust(&self) -> f32 {
-        super::evidence::logistic(TRUST_SLOPE * (self.best_cosine - HALF_TRUSTED))
+        super::evidence::logistic(TRUST_SLOPE * (self.best.0 - HALF_TRUSTED))
+    }
+
+    /// The nearest one in English, which the model understands best.
+    pub(super) fn paraphrase(&self) -> Option<&'static str> {
+        self.best.1.split_once(BAR).map(|it| it.0).filter(|_| self.best.0 > PARAPHRASE)
     }
 
     /// How far the question means the same as a trait: the correlation of their answers over the shipped words.

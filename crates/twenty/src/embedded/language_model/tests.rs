@@ -26,7 +26,12 @@ impl LanguageModel for Script {
     }
 
     async fn precedents(&self, _: &[String], ending: &str) -> Result<Precedents, String> {
-        let known = [("walk on", "y place; n"), ("walking", "= walks"), ("lug", "y handheld; n")];
+        let known = [
+            ("walk on", "y place; n"),
+            ("walking", "= walks"),
+            ("lug", "y handheld; n"),
+            ("なつく", "Is it tame? | なつく？ | m"),
+        ];
         let list = known.iter().find(|(text, _)| ending.contains(text));
         Ok(Precedents::of(&[list.map_or((0.6, "m"), |it| (0.9, it.1))]))
     }
@@ -81,6 +86,12 @@ fn precedents_answer_from_the_traits_where_the_model_is_in_doubt() {
     assert_eq!([lug(word("apple"), &[("lug", -0.3)]), lug(word("bridge"), &[("lug", 0.3)])], [Side::Yes, Side::No]);
     let with_few_traits = Word::parse("facts = 'A nut.'\nnames.en = 'pecan'\ntraits.yes = ['food']", "pecan").unwrap();
     assert_eq!(lug(&with_few_traits, &[("lug", 0.3)]), Side::Yes);
+}
+
+#[test]
+fn a_question_in_another_language_is_also_asked_as_its_nearest_precedent_in_english() {
+    assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", 1.0), ("なつく", -0.2)]), Side::Yes);
+    assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", -1.0), ("なつく", 0.2)]), Side::No);
 }
 
 #[test]
