@@ -11,9 +11,9 @@ import sys
 from hashlib import sha256
 
 import numpy as np
+from states import states_of
 
 from examples import CONTENT, PROMPTS, fold
-from states import states_of
 
 WIDTH = 128
 # Each principal component is divided by this power of its variance, so that the first few do not decide alone.

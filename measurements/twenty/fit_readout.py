@@ -11,9 +11,9 @@ import json
 import sys
 
 import numpy as np
+from states import LAYERS, MODEL, states_of
 
 from examples import CONTENT, PROMPTS, REFUSALS, Table, batches
-from states import LAYERS, MODEL, states_of
 
 RIDGE = 1.0
 UNITS, EPOCHS, BATCH, DROPOUT, RATE, DECAY = 32, 12, 128, 0.6, 6e-4, 0.3
