@@ -126,7 +126,7 @@ fn an_operators_rule_outranks_traits_within_its_scope() {
 fn a_rule_turns_the_things_that_it_names_and_does_not_turn_others() {
     let rule = [HouseRule { id: "x".into(), text: "Cars count as alive.".into(), naming: false, words: vec![] }];
     let script = &[("Facts: this thing count", 0.3), ("rule: Cars", -0.4), ("", -1.3)];
-    assert_eq!(answer(word("car"), "Is it alive?", &rule, script), Answer::Yes);
+    assert_eq!(answer(word("car"), "Is it alive?", &rule, script).side(), Side::Yes);
     assert_eq!(answer(word("piano"), "Is it alive?", &rule, script), Answer::No);
     assert_eq!(answer(word("cat"), "Is it alive?", &rule, &[("rule: Cars", 0.2), ("", 1.4)]), Answer::Yes);
 }
