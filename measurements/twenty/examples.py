@@ -2,9 +2,11 @@
 
 They are the model-labelled questions in readout/, and examples made from the traits and names of the words in
 readout/shipped.txt. None of those words is in test/, or among the human labels that the manual reports on.
+The estimates of size and weight are fitted on the measures of all shipped words.
 """
 
 import json
+import math
 import random
 import tomllib
 import unicodedata
@@ -34,6 +36,11 @@ PROMPTS = {
     "almost everything\n\nQ: ¿se enchufa?\nYes for: appliances, lamps, computers\n\nQ: does it stay outdoors?\nYes for: "
     "trees, buildings, wild animals, weather\n\nQ:",
     "sort": " {}?\nYes for:",
+    "measures": "<|im_start|>system\nGive the length of a typical one of each thing.<|im_end|>\n<|im_start|>user\nBegin."
+    + REPLY + "Thing: flea\nLength: 2 mm\n\nThing: ferry (フェリー)\nFacts: 人や車を運ぶ船。\nLength: 150 m\n\nThing: "
+    "teacup\nLength: 9 cm\n\nThing:",
+    "thing": " {}",
+    "length": "\nLength: ",
 }
 
 LANGS = ["en", "ja", "es", "zh", "ko"]
@@ -41,6 +48,7 @@ GUESS = {"en": "is it a {}", "ja": "{}ですか", "es": "es {}", "zh": "是{}吗
 VALUES = {"yes": 1.0, "probably_yes": 0.6, "neither": 0.0, "probably_no": -0.6, "no": -1.0}
 DRAWS = {"yes": 7, "probably_yes": 2, "neither": 3, "probably_no": 2, "no": 7}
 REFUSALS = ["meta", "not_question", "about_game", "chitchat"]
+MEASURES = ["length", "width", "height", "weight"]
 
 Table = dict[str, Any]
 # An ending, and what each head that learns from it should give.
@@ -78,12 +86,18 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower().strip("¿¡?!.。 ")
 
 
-def context(names: list[str], facts: str, rules: list[str]) -> list[str]:
+def title(names: list[str]) -> str:
     name, *others = dict.fromkeys(names)
-    heading = PROMPTS["word"].format(f"{name} ({', '.join(others)})" if others else name)
-    sheet = PROMPTS["sheet"].format(" ".join(facts.split())) if facts else ""
-    lead = "".join(map(PROMPTS["rule"].format, rules)) + PROMPTS["reply"] + PROMPTS["lead"].format(name)
-    return [PROMPTS["instruction"], heading + sheet, lead]
+    return f"{name} ({', '.join(others)})" if others else name
+
+
+def sheet(facts: str) -> str:
+    return PROMPTS["sheet"].format(" ".join(facts.split())) if facts else ""
+
+
+def context(names: list[str], facts: str, rules: list[str]) -> list[str]:
+    lead = "".join(map(PROMPTS["rule"].format, rules)) + PROMPTS["reply"] + PROMPTS["lead"].format(names[0])
+    return [PROMPTS["instruction"], PROMPTS["word"].format(title(names)) + sheet(facts), lead]
 
 
 def asked(text: str, value: float) -> Example:
@@ -162,7 +176,10 @@ def overlap(one: str, other: str) -> float:
 
 
 def pairs_of_traits(lang: str, draw: random.Random) -> Iterator[Example]:
-    """A phrasing beside another of its trait, and beside the other trait that looks most like it."""
+    """A phrasing beside another of its trait, and beside the other trait that looks most like it.
+
+    Only names are ever compared, but these show the head what a near miss is.
+    """
     for trait in draw.sample(sorted(TRAITS), 55):
         text = draw.choice(TRAITS[trait][lang])
         others = [(overlap(text, it), key) for key in TRAITS if key != trait for it in TRAITS[key][lang]]
@@ -181,9 +198,26 @@ def pairs_of_names(word: Table, draw: random.Random) -> Iterator[Example]:
         yield pair(guess(draw.choice(kin_of(word)), lang, draw), own, False)
 
 
+def measured(path: Path, draw: random.Random) -> Iterator[Example]:
+    """Any shipped word serves, since a word that has measures needs no estimate. The targets are logarithms."""
+    word, lang = table(path), draw.choice([*LANGS, "ja", "en"])
+    if not {"size_cm", "weight_kg"} <= word.get("measures", {}).keys():
+        return
+    *sides, height = word["measures"]["size_cm"]
+    measures = [*sorted(sides, reverse=True), height, word["measures"]["weight_kg"]]
+    # The sun or a germ would outweigh all the rest.
+    targets = {name: math.log(min(max(value, 1e-6), 1e7)) for name, value in zip(MEASURES, measures, strict=True)}
+    first, *rest = (table(CONTENT / "sheets" / path.name) | {"ja": word["facts"]})[lang].strip().split("\n")
+    names = [word["names"][it][0] for it in draw.choice([LANGS, LANGS, [lang]])]
+    for thing in [title(names) + sheet(f"{first} {draw.choice(rest)}"), word["names"]["en"][0]]:
+        yield PROMPTS["thing"].format(thing) + PROMPTS["length"], targets
+
+
 def batches() -> Iterator[Batch]:
     draw = random.Random(0)
     yield from labelled(random.Random(1))
     yield from (about_word(word, draw) for word in WORDS)
     yield from (([PROMPTS["pairs"]], list(pairs_of_traits(lang, draw))) for lang in LANGS)
     yield [PROMPTS["pairs"]], [example for word in WORDS for example in pairs_of_names(word, draw)]
+    sizes = [example for path in sorted(CONTENT.glob("words/*.toml")) for example in measured(path, draw)]
+    yield from (([PROMPTS["measures"]], sizes[at : at + 50]) for at in range(0, len(sizes), 50))

@@ -13,7 +13,7 @@ import sys
 import numpy as np
 from states import LAYERS, MODEL, states_of
 
-from examples import CONTENT, PROMPTS, REFUSALS, Table, batches
+from examples import CONTENT, MEASURES, PROMPTS, REFUSALS, Table, batches
 
 RIDGE = 1.0
 UNITS, EPOCHS, BATCH, DROPOUT, RATE, DECAY = 32, 12, 128, 0.6, 6e-4, 0.3
@@ -65,7 +65,7 @@ def main(program: str) -> None:
     states = states_of([json.dumps([context, [text for text, _ in examples]]) for context, examples in made], program)
     targets = [target for _, examples in made for _, target in examples]
     heads = {}
-    for name in ["yes", "neither", *REFUSALS, "same"]:
+    for name in ["yes", "neither", *REFUSALS, "same", *MEASURES]:
         rows = [at for at, target in enumerate(targets) if name in target]
         heads[name] = (network if name == "yes" else ridge)(states[rows], np.array([targets[at][name] for at in rows]))
         print(f"{name}: {len(rows)} examples")

@@ -14,13 +14,15 @@ LAYERS = 22
 
 
 def kept_at(request: str) -> Path:
-    """States are kept in the temporary folder, so that only new examples cost time."""
+    """States are kept in the temporary folder, so that only new examples cost time and a run can be resumed."""
     return Path(tempfile.gettempdir()) / f"dohyo-states-{sha256(f'{MODEL}{LAYERS}{request}'.encode()).hexdigest()[:16]}.npy"
 
 
 def states_of(requests: list[str], program: str) -> np.ndarray:
-    if missing := [request for request in requests if not kept_at(request).exists()]:
-        output = subprocess.check_output([program, MODEL, str(LAYERS)], input="\n".join(missing), text=True)
-        for request, line in zip(missing, output.splitlines(), strict=True):
-            np.save(kept_at(request), np.array(json.loads(line), np.float32))
+    with subprocess.Popen([program, MODEL, str(LAYERS)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as model:
+        assert model.stdin and model.stdout
+        for request in requests:
+            if not kept_at(request).exists():
+                print(request, file=model.stdin, flush=True)
+                np.save(kept_at(request), np.array(json.loads(model.stdout.readline()), np.float32))
     return np.concatenate([np.load(kept_at(request)) for request in requests], dtype=np.float64)

@@ -83,15 +83,27 @@ fn spellings(plain: &str) -> Vec<Spelling> {
     spellings
 }
 
+/// The keys of one word's names.
+struct OwnNames(Vec<(Lang, String)>);
+
+impl OwnNames {
+    fn of<'a>(names: impl IntoIterator<Item = (Lang, &'a str)>) -> OwnNames {
+        OwnNames(names.into_iter().map(|(lang, name)| (lang, fold::name_key(name))).collect())
+    }
+
+    /// Those in which the word has a name that is spelled so.
+    fn languages_of(&self, (key, only): &Spelling) -> Vec<Lang> {
+        let spelled = self.0.iter().filter(|(lang, name)| name == key && only.is_none_or(|only| only == *lang));
+        spelled.map(|(lang, _)| *lang).collect()
+    }
+}
+
 /// The text with `stand_in` for each name of the word, plural or not, and for its article. `None` if it has no name.
 pub(crate) fn with_names_replaced(text: &str, word: &Heading, stand_in: &str) -> Option<String> {
     let (spaced, mut unspaced): (Vec<_>, Vec<_>) = word.all_names().partition(|it| it.1.starts_with(fold::is_latin));
-    let is_own = |phrase: &str| {
-        let is_spelled = |(key, only): &Spelling| {
-            spaced.iter().any(|(lang, name)| fold::name_key(name) == *key && only.is_none_or(|only| only == *lang))
-        };
-        spellings(&fold::plain(&fold::tidy(phrase))).iter().any(is_spelled)
-    };
+    let own = OwnNames::of(spaced);
+    let is_own =
+        |phrase: &str| spellings(&fold::plain(&fold::tidy(phrase))).iter().any(|it| !own.languages_of(it).is_empty());
     static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{Latin}+").expect("it is valid"));
     let words = Vec::from_iter(WORD.find_iter(text));
     let (mut replaced, mut done) = (String::new(), 0);
@@ -157,13 +169,10 @@ impl Lexicon {
 
     /// The longest core that is anything's name decides, so that パンダ is never read as パン.
     fn first_name_is_own<'a>(&self, word: &Heading, cores: impl Iterator<Item = (&'a str, &'a Core)>) -> bool {
-        let own: Vec<(Lang, String)> = word.all_names().map(|(lang, name)| (lang, fold::name_key(name))).collect();
+        let own = OwnNames::of(word.all_names());
         for (text, core) in cores {
             for spelling in spellings(text) {
-                let (key, only) = &spelling;
-                let is_match = |(lang, name): &&(Lang, String)| name == key && only.is_none_or(|only| only == *lang);
-                let own_langs: Vec<Lang> = own.iter().filter(is_match).map(|(lang, _)| *lang).collect();
-                let others = self.spelled(&spelling);
+                let (own_langs, others) = (own.languages_of(&spelling), self.spelled(&spelling));
                 if !own_langs.is_empty() {
                     // "Is it a pan?" asks about a pan, although pan is Spanish for bread.
                     let frame =

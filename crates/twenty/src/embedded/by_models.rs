@@ -3,7 +3,7 @@
 use dohyo_game::Lang;
 
 use super::{
-    Found, Inference, Semantics,
+    Doubt, Found, Inference, Semantics,
     phrasebook::Meaning,
     quantity,
     resemblance::{self, Likeness},
@@ -28,8 +28,6 @@ const SENTENCES_READ: usize = 2;
 
 /// An unknown name this like the word's own may be an alias, and "no" to that would end the game in effect.
 const LIKE_ITS_NAME: f32 = 0.88;
-
-pub(super) const MAYBE_ITS_NAME: &str = "perhaps another name for it";
 
 struct Votes<'a> {
     ranked: Vec<Likeness>,
@@ -60,9 +58,9 @@ impl Votes<'_> {
         match resemblance::rival_opposite(&self.ranked) {
             Some(rival) if self.answer_of(rival).map(Answer::side) != Some(answer.side()) => None,
             _ if share >= TRAITS_ARE_SURE || (answer.side() == Side::Refusal && share >= REFUSAL_SETTLES) => {
-                Some(Found(answer, basis))
+                Some(Found::new(answer, basis))
             }
-            _ => (share >= TRAITS_SETTLE).then(|| Found(answer.softened(), basis)),
+            _ => (share >= TRAITS_SETTLE).then(|| Found::new(answer.softened(), basis)),
         }
     }
 }
@@ -109,10 +107,14 @@ pub(super) async fn answer(
         return Ok(found);
     }
     if may_be_its_name(question, word, lexicon, models).await? {
-        return Ok(Found(Answer::Unsure, MAYBE_ITS_NAME.into()));
+        return Ok(Found {
+            answer: Answer::Unsure,
+            basis: "perhaps another name for it".into(),
+            doubt: Some(Doubt::Name),
+        });
     }
     if !quantity::counts(question).is_empty() {
-        return Ok(Found(Answer::Unsure, "it has a number, which inference cannot weigh".into()));
+        return Ok(Found::new(Answer::Unsure, "it has a number, which inference cannot weigh".into()));
     }
     let Inference { entails, contradicts } = infer(question, &text, word, models).await?;
     let is_noun = f32::from(u8::from(lexicon.noun_named(question).is_some()));
@@ -124,5 +126,5 @@ pub(super) async fn answer(
         _ if 1.0 - yes >= EVIDENCE_SETTLES => Answer::ProbablyNo,
         _ => Answer::Unsure,
     };
-    Ok(Found(answer, format!("inferred from the sheet ({yes:.2})")))
+    Ok(Found::new(answer, format!("inferred from the sheet ({yes:.2})")))
 }

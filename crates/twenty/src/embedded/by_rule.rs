@@ -3,18 +3,15 @@
 use dohyo_game::Lang;
 
 use super::{
-    Found, compare,
+    Doubt, Found, compare,
     phrasebook::{Meaning, PHRASEBOOK},
     wording,
 };
 use crate::{Answer, Lexicon, Question, Side, Word, text::fold};
 
-pub(super) const ANOTHER_THING: &str = "another thing";
-pub(super) const MEASUREMENTS: &str = "measurements";
-
 pub(crate) fn answer(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
     if offers_a_choice(question) {
-        return Some(Found(Answer::NotQuestion, "a choice between opposites".into()));
+        return Some(Found::new(Answer::NotQuestion, "a choice between opposites".into()));
     }
     if let Some(found) = named_outright(question, word, lexicon).or_else(|| refusal(question)) {
         return Some(found);
@@ -23,14 +20,14 @@ pub(crate) fn answer(question: &Question, word: &Word, lexicon: &Lexicon) -> Opt
         let positive = wording::positive(question);
         if lexicon.is_right_guess(&word.heading, &positive) {
             // "Not a cat?" may well be a guess, and either answer to it would mislead.
-            return Some(Found(Answer::Unsure, "its own name, negated".into()));
+            return Some(Found::new(Answer::Unsure, "its own name, negated".into()));
         }
         if question
             .plain()
             .split(' ')
             .any(|it| ["no", "not"].contains(&it) || it.ends_with("n't") || it.ends_with("snt"))
         {
-            return Some(Found(
+            return Some(Found::new(
                 Answer::Unsure,
                 "a negative, to which English and Spanish take yes in either sense".into(),
             ));
@@ -60,18 +57,19 @@ fn offers_a_choice(question: &Question) -> bool {
 
 fn affirmative(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
     named_outright(question, word, lexicon)
-        .or_else(|| Some(Found(compare::answer(question, &word.heading, lexicon)?, MEASUREMENTS.into())))
+        .or_else(|| measured(question, word, lexicon))
         .or_else(|| joined(question, word, lexicon, false))
         .or_else(|| joined(question, word, lexicon, true))
 }
 
+fn measured(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
+    let answer = compare::answer(question, &word.heading, lexicon)?;
+    Some(Found { answer, basis: "measurements".into(), doubt: (answer == Answer::Unsure).then_some(Doubt::Measures) })
+}
+
 fn refusal(question: &Question) -> Option<Found> {
     let (grammar, text) = (question.grammar(), question.plain());
-    let is_open = || {
-        question.cores().any(|(text, _)| grammar.open.finds(text))
-            && !text.contains(" about ")
-            && !text.starts_with("que tal")
-    };
+    let is_open = || question.cores().any(|(text, _)| grammar.open.finds(text)) && !grammar.closed.finds(text);
     let answer = if grammar.spelling.finds(text) && !text.contains("writ") {
         Answer::Meta
     } else if grammar.about_game.finds(text) {
@@ -81,15 +79,15 @@ fn refusal(question: &Question) -> Option<Found> {
     } else {
         return None;
     };
-    Some(Found(answer, "its wording".into()))
+    Some(Found::new(answer, "its wording".into()))
 }
 
 /// A trait in one of its very phrasings, or a thing by its name.
 fn named_outright(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
     match PHRASEBOOK.exact(question) {
-        Some(Meaning::Refusal(answer)) => Some(Found(answer, "a known phrase".into())),
+        Some(Meaning::Refusal(answer)) => Some(Found::new(answer, "a known phrase".into())),
         Some(Meaning::Trait(it)) if it.is_kind || lexicon.noun_named(question).is_none() => {
-            Some(Found(word.traits.get(&it.id)?, format!("the trait {}", it.id)))
+            Some(Found::new(word.traits.get(&it.id)?, format!("the trait {}", it.id)))
         }
         _ => other_thing(question, word, lexicon),
     }
@@ -97,36 +95,34 @@ fn named_outright(question: &Question, word: &Word, lexicon: &Lexicon) -> Option
 
 fn other_thing(question: &Question, word: &Word, lexicon: &Lexicon) -> Option<Found> {
     if lexicon.is_right_guess(&word.heading, question) || question.names_one_of(&word.kinds) {
-        return Some(Found(Answer::Yes, "its own name or kind".into()));
+        return Some(Found::new(Answer::Yes, "its own name or kind".into()));
     }
     let (_, nouns) = lexicon.named(question)?;
     let kinds = word.kinds.iter().flat_map(|kind| lexicon.nouns(&fold::plain(kind), Lang::En));
     if let Some(kind) = { kinds }.find(|kind| nouns.iter().any(|noun| noun.id == kind.id)) {
-        return Some(Found(Answer::Yes, format!("a kind of {}", kind.id)));
+        return Some(Found::new(Answer::Yes, format!("a kind of {}", kind.id)));
     }
     // A sheet opens by saying what the word is. A thing named there needs a closer reading.
     let opening = word.facts.split(['。', '\n']).next().unwrap_or_default().trim_end_matches("である");
     let is_in_opening = nouns.iter().any(|noun| noun.japanese.as_ref().is_some_and(|name| opening.ends_with(name)));
-    (!is_in_opening).then(|| Found(Answer::No, format!("{ANOTHER_THING}, {}", nouns[0].id)))
+    let basis = format!("another thing, {}", nouns[0].id);
+    (!is_in_opening).then_some(Found { answer: Answer::No, basis, doubt: Some(Doubt::Kind) })
 }
 
 /// "A or B?" and, with `both`, "A and B?"
 fn joined(question: &Question, word: &Word, lexicon: &Lexicon, both: bool) -> Option<Found> {
     let parts = wording::parts(question, both);
-    let found = parts.iter().map(|it| named_outright(it, word, lexicon).filter(|it| it.0.side() != Side::Refusal));
+    let found = parts.iter().map(|it| named_outright(it, word, lexicon).filter(|it| it.answer.side() != Side::Refusal));
     let found: Vec<Found> = found.collect::<Option<_>>().filter(|_| parts.len() > 1)?;
-    let others = found.iter().filter(|it| it.1.contains(ANOTHER_THING)).count();
+    let others = found.iter().filter(|it| it.doubt == Some(Doubt::Kind)).count();
     // Nothing is two things at once, so that is a wrong split, as of 空とべる into sky and bell.
     if both && others > 1 {
         return None;
     }
-    let answers = found.iter().map(|it| it.0);
+    let answers = found.iter().map(|it| it.answer);
     let answer = if both { answers.max() } else { answers.min() }?;
-    let may_be_its_kind = others > 0 && answer == Answer::No;
-    Some(Found(
-        answer,
-        format!("each of its parts{}", if may_be_its_kind { format!(", with {ANOTHER_THING}") } else { String::new() }),
-    ))
+    let doubt = (others > 0 && answer == Answer::No).then_some(Doubt::Kind);
+    Some(Found { answer, basis: "each of its parts".into(), doubt })
 }
 
 #[cfg(test)]
@@ -176,7 +172,7 @@ mod tests {
         ] {
             for text in texts.split('|') {
                 let found = answer(&wording::plainly(&question(text)), word(id), &LEXICON);
-                if found.as_ref().map(|found| found.0) != Some(expected) {
+                if found.as_ref().map(|found| found.answer) != Some(expected) {
                     wrong.push((text, found));
                 }
             }
@@ -192,6 +188,15 @@ mod tests {
     }
 
     #[test]
+    fn a_comparison_of_something_else_is_not_one_of_size() {
+        let texts = "人間より長生きする？|百均でも手に入る？|声音比吸尘器还大吗|소리가 자동차보다 커?|does it live longer than a dog";
+        for text in texts.split('|') {
+            let found = answer(&question(text), word("crow"), &LEXICON);
+            assert!(found.is_none_or(|it| it.answer == Unsure), "{text}");
+        }
+    }
+
+    #[test]
     fn a_verb_is_not_split_into_the_names_of_two_things() {
         assert_eq!(answer(&question("空とべる？"), word("crow"), &LEXICON), None);
     }
@@ -199,7 +204,8 @@ mod tests {
     #[test]
     fn a_question_is_not_refused_for_a_word_that_it_shares_with_a_refusal() {
         let texts = "are the rules complicated|ルールは難しい？|规则很复杂吗|규칙 쉬워?|全国どこにでもある？|どこの国にもいる？|\
-                     財布拾ったら行く？|能放好几个月吗|一次会吃十几个吗|谁都会玩吗|20세기에 알려졌어?";
+                     財布拾ったら行く？|能放好几个月吗|一次会吃十几个吗|谁都会玩吗|20세기에 알려졌어?|\
+                     ¿es como un horno?|is it where you wait|有一米多长吗|是比谁先到终点吗|몇 분이면 끝나?|何メートルも伸びる？";
         assert_eq!(Vec::from_iter(texts.split('|').filter(|text| refusal(&question(text)).is_some())), [""; 0]);
     }
 }

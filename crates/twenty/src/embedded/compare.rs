@@ -89,6 +89,9 @@ fn yardstick<'a>(text: &str, lang: Lang, lexicon: &'a Lexicon) -> Option<Vec<&'a
 /// `None` if the question is no comparison. `Unsure` if it is one that the measurements cannot settle.
 pub(crate) fn answer(question: &Question, word: &Heading, lexicon: &Lexicon) -> Option<Answer> {
     let (text, grammar, own) = (question.plain(), question.grammar(), &word.measures);
+    if grammar.unmeasured.finds(text) {
+        return grammar.than.finds(text).then_some(Answer::Unsure);
+    }
     let directed = |answer: Answer, text: &str| if grammar.less.finds(text) { answer.reversed() } else { answer };
     if let Some(quantity) = quantity::find(text) {
         let is_rough =

@@ -53,12 +53,31 @@ pub struct EmbeddedAnswer {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Found(pub Answer, String);
+pub(crate) struct Found {
+    pub answer: Answer,
+    basis: String,
+    doubt: Option<Doubt>,
+}
+
+/// What a language model may know better than the rule or the small models that gave an answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Doubt {
+    /// The question names another thing, but a word's file may not list all that it is a kind of.
+    Kind,
+    /// The question is a comparison that the stored measures cannot settle.
+    Measures,
+    /// The question may use a name that the word's file lacks.
+    Name,
+}
 
 impl Found {
+    fn new(answer: Answer, basis: String) -> Found {
+        Found { answer, basis, doubt: None }
+    }
+
     /// Yes agrees with a negative question, as it does in Japanese, Chinese and Korean.
     fn negated(self) -> Found {
-        Found(self.0.reversed(), format!("negation of {}", self.1))
+        Found { answer: self.answer.reversed(), basis: format!("negation of {}", self.basis), ..self }
     }
 }
 
@@ -66,9 +85,9 @@ impl Found {
 pub use EmbeddedAnswer as Reading;
 
 impl From<Found> for EmbeddedAnswer {
-    fn from(Found(answer, basis): Found) -> EmbeddedAnswer {
+    fn from(Found { answer, basis, doubt }: Found) -> EmbeddedAnswer {
         // Enough to be kept as a candidate alias.
-        let guess = if basis == by_models::MAYBE_ITS_NAME { 0.6 } else { 0.0 };
+        let guess = if doubt == Some(Doubt::Name) { 0.6 } else { 0.0 };
         EmbeddedAnswer { probabilities: Probabilities { guess, ..Probabilities::meaning(answer) }, basis }
     }
 }

@@ -51,3 +51,19 @@ pub(crate) fn parts(question: &Question, both: bool) -> Vec<Question> {
     let parts = if both { &grammar.both } else { &grammar.either }.regex().split(text);
     parts.filter(|part| !part.trim().is_empty()).map(|part| Question::of_any_length(part, question.lang)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::question;
+
+    #[test]
+    fn a_negative_in_an_idiom_or_a_subordinate_clause_does_not_negate_the_question() {
+        let negated = |texts: &'static str| Vec::from_iter(texts.split('|').map(|it| is_negated(&question(it))));
+        let plain = "生活に欠かせない？|祭りの日にしか食べない？|金づちがないと使えない？|是不锈钢的吗|没熟的时候很涩吗|\
+                     냄새를 없애 줘?|배터리 없으면 못 써?|¿se come sin cocinar?|can you see it without a microscope";
+        assert_eq!(negated(plain), [false; 9]);
+        let negative = "もしかしてオオカミじゃない？|猫じゃないと思う|飛ばない？|不会飞吗|꼬리가 없어?|못 먹는 거야?|is it without legs";
+        assert_eq!(negated(negative), [true; 7]);
+    }
+}

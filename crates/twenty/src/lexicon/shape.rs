@@ -94,7 +94,7 @@ impl Lexicon {
         let name =
             self.noun_named(question).or_else(|| self.one_thing_named(question).filter(|_| is_bare || is_known))?;
         let opening = word.facts.split(['。', '.', '\n']).next().unwrap_or_default();
-        let by_rule = by_rule::answer(question, word, self).map(|found| found.0);
+        let by_rule = by_rule::answer(question, word, self).map(|found| found.answer);
         match PHRASEBOOK.exact(question) {
             // "Is it a mammal?" is a question, which only a stored trait could answer.
             Some(_) if !is_known || by_rule.is_none() => by_rule.filter(|it| it.is_one_of_five()),

@@ -89,6 +89,7 @@ pub(crate) struct Grammar {
     pub positive: Rewrites,
     pub spelling: Pattern,
     pub open: Pattern,
+    pub closed: Pattern,
     pub describes: Pattern,
     pub about_game: Pattern,
     pub statement: Rewrites,
@@ -100,6 +101,7 @@ pub(crate) struct Grammar {
     pub length: Pattern,
     pub size: Pattern,
     pub less: Pattern,
+    pub unmeasured: Pattern,
 }
 
 #[derive(Deserialize)]

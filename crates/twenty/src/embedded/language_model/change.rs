@@ -3,8 +3,8 @@
 
 use dohyo_game::{Lang, fingerprint};
 
-use super::{EmbeddedAnswer, Evidence, Inquiry, LanguageModel, REFUSAL_SETTLES, Scores, readout};
-use crate::{HouseRule, ShippedWord, Word, lexicon::with_names_replaced, text::sentences};
+use super::{EmbeddedAnswer, Evidence, Found, Inquiry, LanguageModel, REFUSAL_SETTLES, Scores, readout};
+use crate::{Answer, HouseRule, ShippedWord, Word, lexicon::with_names_replaced, text::sentences};
 
 /// New sentences speak to a question if, read alone, they move the score this far and leave it this far from even.
 const SPEAKS: f32 = 0.4;
@@ -26,6 +26,12 @@ fn new_sentences(word: &Word) -> String {
 fn decided(scores: Scores, basis: String) -> Option<EmbeddedAnswer> {
     let probabilities = Evidence { model: scores.yes, neither: scores.neither, ..Evidence::default() }.probabilities();
     (scores.refusal.0 < REFUSAL_SETTLES).then_some(EmbeddedAnswer { probabilities, basis })
+}
+
+/// A rule leaves no room for "probably", however weakly the model reads it.
+fn ruled(scores: Scores, basis: String) -> Option<EmbeddedAnswer> {
+    let answer = if scores.yes > 0.0 { Answer::Yes } else { Answer::No };
+    (scores.refusal.0 < REFUSAL_SETTLES).then(|| Found::new(answer, basis).into())
 }
 
 impl Inquiry<'_> {
@@ -58,7 +64,7 @@ impl Inquiry<'_> {
             let Some(text) = with_names_replaced(&rule.text, &self.word.heading, NAMELESS) else { continue };
             let said = self.told_only(&text, model).await?;
             if said.yes * moved.signum() >= LEANS {
-                return Ok(decided(said, format!("the rule {}: model {:.2}", rule.id, said.yes)));
+                return Ok(ruled(said, format!("the rule {}: model {:.2}", rule.id, said.yes)));
             }
         }
         // A rule about other things also draws the score towards even, so only a move well past it counts.

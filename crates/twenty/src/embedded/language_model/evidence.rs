@@ -13,7 +13,7 @@ struct Weights {
     /// The log-odds that a similar trait was meant, from: 1, its share, and its sameness.
     meant: [f32; 3],
     /// The log-odds of yes, from each of [`Evidence::signs`].
-    yes: [f32; 15],
+    yes: [f32; 17],
     /// The log-odds of neither, from: 1, the model's score for it, a stored neither, and how sure yes or no is.
     neither: [f32; 4],
     /// The log-odds at which a plain no ends and a plain yes begins.
@@ -75,6 +75,8 @@ pub(super) struct Evidence {
     /// The model's score for the nearest of them in English, if the question is in another language.
     pub in_english: Option<f32>,
     pub similar: Option<Similar>,
+    /// The answer to a comparison, by the word's estimated measures.
+    pub compared: Option<f32>,
     /// The question names a known thing that the word's file does not list among its kinds.
     pub names_another: bool,
 }
@@ -93,7 +95,7 @@ impl Evidence {
         self.similar.map_or(0.0, |it| it.likeness.map_or(1.0, by_likeness))
     }
 
-    fn signs(&self) -> [f32; 15] {
+    fn signs(&self) -> [f32; 17] {
         let (meant, model) = (self.meant(), self.model);
         let [traits, sheet, name] =
             [Source::Traits, Source::Sheet, Source::Name].map(|it| f32::from(it == self.source));
@@ -109,7 +111,8 @@ impl Evidence {
         // The precedents cannot read a word that has only a few traits, so a similar one of those stands for them.
         let h = (1.0 - traits) * (usual + a);
         let in_english = self.trust * self.in_english.unwrap_or_default();
-        [traits, sheet, name, model, another, another * traits, a, b, c, d, e, f, g, h, in_english]
+        let [i, j] = self.compared.map_or([0.0; 2], |compared| [compared, model]);
+        [traits, sheet, name, model, another, another * traits, a, b, c, d, e, f, g, h, in_english, i, j]
     }
 
     /// `yes` is stretched so that the default thresholds fall on the fitted cuts.
@@ -146,7 +149,8 @@ impl fmt::Display for Evidence {
             f.write_str(", names another thing")?;
         }
         write!(f, "; trust {:.2}", self.trust)?;
-        for (name, score) in [("precedents", self.usual), ("in English", self.in_english)] {
+        for (name, score) in [("precedents", self.usual), ("in English", self.in_english), ("compared", self.compared)]
+        {
             score.map_or(Ok(()), |score| write!(f, ", {name} {score:.2}"))?;
         }
         let Some(Similar { id, known, likeness }) = self.similar else { return Ok(()) };

@@ -2,7 +2,9 @@
 //! are weighed with the word's traits.
 
 mod change;
+mod drafting;
 mod evidence;
+mod measures;
 mod neighbours;
 mod precedents;
 mod readout;
@@ -14,6 +16,7 @@ use std::sync::OnceLock;
 
 use async_trait::async_trait;
 use dohyo_game::Lang;
+pub use drafting::{with_traits, without_doubtful};
 use evidence::{Evidence, Known, Similar, Source};
 use neighbours::{Neighbours, PROFILE};
 pub use precedents::Precedents;
@@ -21,12 +24,12 @@ pub use readout::{Readout, Scores};
 use values::value;
 
 use super::{
-    EmbeddedAnswer, Found, Semantics, by_rule,
+    Doubt, EmbeddedAnswer, Found, Semantics, by_rule,
     phrasebook::{Meaning, PHRASEBOOK},
     resemblance, wording,
 };
 use crate::{
-    Answer, HouseRule, HouseRules, Lexicon, Probabilities, Question, Side, Thresholds, Word, catalogue::TRAITS,
+    Answer, HouseRule, HouseRules, Lexicon, Probabilities, Question, Thresholds, Word, catalogue::TRAITS,
     catalogue::Trait, text::fold,
 };
 
@@ -98,23 +101,21 @@ impl<'a> Inquiry<'a> {
         self.word.traits_are_older_than_sheet() || self.rules.iter().any(|rule| !rule.is_shipped())
     }
 
-    /// A word's file may not list all that it is a kind of, so only the model can say that a Shiba is a dog.
-    fn names_another(&self) -> bool {
-        self.by_rule.as_ref().is_some_and(|found| found.1.contains(by_rule::ANOTHER_THING))
+    fn doubt(&self) -> Option<Doubt> {
+        self.by_rule.as_ref()?.doubt
     }
 
-    /// A comparison for which a measure is missing.
-    fn lacks_measures(&self) -> bool {
-        self.by_rule.as_ref().is_some_and(|found| found.0 == Answer::Unsure && found.1.contains(by_rule::MEASUREMENTS))
+    fn names_another(&self) -> bool {
+        self.doubt() == Some(Doubt::Kind)
     }
 
     fn rule_that_stands(&self) -> Option<EmbeddedAnswer> {
-        self.by_rule.clone().filter(|_| !self.names_another() && !self.lacks_measures()).map(Into::into)
+        self.by_rule.clone().filter(|it| it.doubt.is_none()).map(Into::into)
     }
 
     /// The answer, if it needs no model.
     pub fn settled(&self) -> Option<EmbeddedAnswer> {
-        let may_be_outranked = self.is_changed() && self.by_rule.as_ref().is_some_and(|it| it.0.is_one_of_five());
+        let may_be_outranked = self.is_changed() && self.by_rule.as_ref().is_some_and(|it| it.answer.is_one_of_five());
         self.rule_that_stands().filter(|_| !may_be_outranked)
     }
 
@@ -145,7 +146,7 @@ impl<'a> Inquiry<'a> {
     }
 
     async fn scores(&self, context: &[String], model: &dyn LanguageModel) -> Result<Scores, String> {
-        Ok(model.read(context, &[readout::question(&self.question.folded)]).await?[0])
+        ask(context, &self.question.folded, model).await
     }
 
     async fn by_the_evidence(
@@ -162,7 +163,7 @@ impl<'a> Inquiry<'a> {
             Some(Meaning::Trait(it)) if it.is_kind || self.lexicon.noun_named(question).is_none() => {
                 nearest = Some((it, None))
             }
-            _ if self.names_another() || self.lacks_measures() => {}
+            _ if self.doubt().is_some() => {}
             _ => {
                 let cosines = small.likeness_to_phrasings(&format!("{}?", question.folded)).await?;
                 for it in resemblance::rank(question, &cosines) {
@@ -178,7 +179,7 @@ impl<'a> Inquiry<'a> {
         }
         let (refusal, reply) = scores.refusal;
         if refusal + looks_refused >= REFUSAL_SETTLES && !self.names_another() {
-            return Ok(Found(reply, format!("no question: model {refusal:.2}, share {looks_refused:.2}")).into());
+            return Ok(Found::new(reply, format!("no question: model {refusal:.2}, share {looks_refused:.2}")).into());
         }
         let evidence = self.evidence(scores, nearest, model).await?;
         let (mut probabilities, mut basis) = (evidence.probabilities(), evidence.to_string());
@@ -212,7 +213,7 @@ impl<'a> Inquiry<'a> {
         Ok(if is_it {
             Some(EmbeddedAnswer { probabilities, basis })
         } else {
-            is_a_namesake.then(|| Found(Answer::Unsure, basis).into())
+            is_a_namesake.then(|| Found::new(Answer::Unsure, basis).into())
         })
     }
 
@@ -229,34 +230,43 @@ impl<'a> Inquiry<'a> {
         model: &dyn LanguageModel,
     ) -> Result<Evidence, String> {
         let (word, source, names_another) = (self.word, Source::of(self.word), self.names_another());
-        let precedents = model.precedents(&readout::context_of_sorts(), &readout::sort(&self.question.folded)).await?;
+        let is_english = self.question.lang == Lang::En;
+        let mut precedents = Precedents::default();
+        if source != Source::Sheet || !is_english || nearest.is_some_and(|(_, share)| share.is_some()) {
+            precedents = model.precedents(&readout::context_of_sorts(), &readout::sort(&self.question.folded)).await?;
+        }
         let usual = match source {
             Source::Traits => Some(precedents.value(&values::of(word))),
             // Beside a sheet, what is usual for similar words misleads as often as it helps.
             Source::Sheet => None,
-            Source::Name => {
-                Some(neighbours(word, model).await?.mean(values::SHIPPED.iter().map(|it| precedents.value(it))))
-            }
+            Source::Name => Some(neighbours(word, model).await?.mean(precedents.shipped_values().iter().copied())),
         };
-        let ask = async |text: &str| {
-            Ok::<_, String>(model.read(&self.context(), &[readout::question(&fold::for_cache(text))]).await?[0].yes)
-        };
-        let in_english = match precedents.paraphrase().filter(|_| self.question.lang != Lang::En) {
-            Some(text) => Some(ask(text).await?),
+        let context = self.context();
+        let in_english = match precedents.paraphrase().filter(|_| !is_english) {
+            Some(text) => Some(ask(&context, &fold::for_cache(text), model).await?.yes),
             None => None,
         };
         let mut similar = None;
         if let Some((it, share)) = nearest {
             let known = match word.traits.get(&it.id) {
                 Some(answer) => Known::Stored(value(answer)),
-                None => Known::Estimated(ask(&plainest(it)).await?),
+                None => Known::Estimated(ask(&context, &plainest(it), model).await?.yes),
             };
             let likeness = share.map(|share| (share, precedents.sameness(&it.id)));
             similar = Some(Similar { id: &it.id, known, likeness });
         }
+        let mut compared = None;
+        if self.doubt() == Some(Doubt::Measures) {
+            let compare = |estimate| measures::compared(&self.question, &word.heading, estimate, self.lexicon);
+            compared = measures::estimate(word, model).await?.and_then(compare);
+        }
         let (Scores { yes, neither, .. }, trust) = (scores, precedents.trust());
-        Ok(Evidence { source, model: yes, neither, trust, usual, in_english, similar, names_another })
+        Ok(Evidence { source, model: yes, neither, trust, usual, in_english, similar, compared, names_another })
     }
+}
+
+async fn ask(context: &[String], folded: &str, model: &dyn LanguageModel) -> Result<Scores, String> {
+    Ok(model.read(context, &[readout::question(folded)]).await?[0])
 }
 
 async fn sameness(one: &str, other: &str, model: &dyn LanguageModel) -> Result<f32, String> {
@@ -279,75 +289,15 @@ pub async fn prepare(word: &Word, rules: &HouseRules, model: &dyn LanguageModel)
     let for_all =
         rules.iter().filter(|it| is_read(it) && !it.text.trim().is_empty() && (it.naming || it.words.is_empty()));
     let texts = |is_naming| Vec::from_iter(for_all.clone().filter(|it| is_naming || !it.naming).map(|it| &*it.text));
-    let mut contexts = [false, true].map(|it| readout::context(word, &readout::sheet(word), &texts(it))).to_vec();
+    let sheet = readout::sheet(word);
+    let mut contexts = [false, true].map(|it| readout::context(word, &sheet, &texts(it))).to_vec();
     contexts.dedup();
     for context in contexts.iter().chain(&[readout::context_of_sorts(), readout::context_of_pairs()]) {
         model.read(context, &[]).await?;
     }
+    measures::estimate(word, model).await?;
     if Source::of(word) == Source::Name {
         neighbours(word, model).await?;
     }
     Ok(())
-}
-
-/// Whether an answer to a trait would go against those that the word has.
-fn contradicts(word: &Word, it: &Trait, answer: Answer) -> bool {
-    let is = |id: &str, side: Side| word.traits.get(id).is_some_and(|answer| answer.side() == side);
-    let mut held = TRAITS.iter().filter(|other| is(&other.id, Side::Yes));
-    match answer.side() {
-        Side::Yes => {
-            it.implies.iter().any(|id| is(id, Side::No))
-                || it.excludes.iter().any(|id| is(id, Side::Yes))
-                || held.any(|other| other.excludes.contains(&it.id))
-        }
-        Side::No => held.any(|other| other.implies.contains(&it.id)),
-        _ => false,
-    }
-}
-
-/// The word with these traits answered. One that the model is unsure of is stored as neither, and one that goes
-/// against a surer answer gives way to it.
-pub async fn with_traits(word: &Word, ids: &[&str], model: &dyn LanguageModel) -> Result<Word, String> {
-    let traits: Vec<&Trait> = TRAITS.iter().filter(|it| ids.contains(&it.id.as_str())).collect();
-    let (neighbours, mut filled) = (neighbours(word, model).await?, word.clone());
-    let source = if word.facts.is_empty() { Source::Name } else { Source::Sheet };
-    let mut answers = Vec::new();
-    for (it, scores) in traits.iter().zip(ask_traits(word, &traits, model).await?) {
-        let usual = Some(neighbours.usual(&it.id));
-        let similar = Some(Similar { id: &it.id, known: Known::Estimated(scores.yes), likeness: None });
-        let evidence =
-            Evidence { source, model: scores.yes, neither: scores.neither, usual, similar, ..Evidence::default() };
-        answers.push((it, Probabilities { declined: false, ..evidence.probabilities() }));
-    }
-    answers.sort_by(|one, other| (other.1.yes - 0.5).abs().total_cmp(&(one.1.yes - 0.5).abs()));
-    for (it, given) in answers {
-        let opposite = if given.yes > 0.5 { Answer::ProbablyNo } else { Answer::ProbablyYes };
-        let choices = [Thresholds::default().decide(&given, Default::default()), opposite];
-        let answer = choices.into_iter().find(|answer| !contradicts(&filled, it, *answer));
-        filled.traits.set(&it.id, answer.unwrap_or(Answer::Neither));
-    }
-    filled.mark_traits_current();
-    Ok(filled)
-}
-
-/// A small model's draft of `known`, less its measures and each name or kind that this model doubts. A wrong name would
-/// give a false win, and a wrong measure would outrank the sheet.
-pub async fn without_doubtful(mut draft: Word, known: &Word, model: &dyn LanguageModel) -> Result<Word, String> {
-    draft.heading.measures = known.heading.measures;
-    for lang in known.heading.missing_languages() {
-        let mut kept = Vec::new();
-        for name in draft.heading.names.remove(&lang).unwrap_or_default() {
-            let own = guess_at(known.heading.name(Lang::En));
-            if !kept.contains(&name) && sameness(&guess_at(&name), &own, model).await? >= IS_ITS_NAME {
-                kept.push(name);
-            }
-        }
-        draft.heading.names.extend((!kept.is_empty()).then_some((lang, kept)));
-    }
-    if known.kinds.is_empty() {
-        let questions: Vec<String> = draft.kinds.iter().map(|kind| readout::question(&guess_at(kind))).collect();
-        let mut scores = model.read(&readout::context(&draft, &draft.facts, &[]), &questions).await?.into_iter();
-        draft.kinds.retain(|_| scores.next().is_some_and(|it| it.yes >= value(Answer::ProbablyYes)));
-    }
-    Ok(draft)
 }

@@ -1,7 +1,7 @@
 //! What a word's traits suggest about any question. A precedent is a question with a decision list over traits, and the
 //! nearest are those for which the model would name the same sorts of thing. `embed_precedents.py` writes their vectors.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::values::{self, Values};
 use crate::{Answer, Outline};
@@ -68,12 +68,13 @@ impl DecisionList {
 }
 
 /// The precedents nearest to one question.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Precedents {
     /// Their weights add up to 1.
     lists: Vec<(f32, DecisionList)>,
     /// The nearest one's cosine and line.
     best: (f32, &'static str),
+    shipped_values: OnceLock<Vec<f32>>,
 }
 
 impl Precedents {
@@ -101,12 +102,18 @@ impl Precedents {
         Precedents {
             lists: nearest.iter().map(|&(cosine, list)| (weight(cosine) / total, parsed(list))).collect(),
             best: nearest.iter().copied().max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default(),
+            shipped_values: OnceLock::new(),
         }
     }
 
     /// Their answer for a word, from -1 to 1.
     pub(super) fn value(&self, word: &Values) -> f32 {
         self.lists.iter().map(|(weight, list)| weight * list.value(word)).sum()
+    }
+
+    /// Their answer for each shipped word.
+    pub(super) fn shipped_values(&self) -> &[f32] {
+        self.shipped_values.get_or_init(|| values::SHIPPED.iter().map(|word| self.value(word)).collect())
     }
 
     /// From 0 to 1.
@@ -121,12 +128,12 @@ impl Precedents {
 
     /// How far the question means the same as a trait: the correlation of their answers over the shipped words.
     pub(super) fn sameness(&self, id: &str) -> f32 {
-        let centred = |column: Vec<f32>| {
+        let centred = |column: &[f32]| {
             let mean = column.iter().sum::<f32>() / column.len() as f32;
             Vec::from_iter(column.iter().map(|it| it - mean))
         };
-        let own = centred(values::SHIPPED.iter().map(|word| self.value(word)).collect());
-        let its = centred(values::of_trait(id).collect());
+        let own = centred(self.shipped_values());
+        let its = centred(&Vec::from_iter(values::of_trait(id)));
         let product = |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
         product(&own, &its) / (product(&own, &own) * product(&its, &its)).sqrt().max(1.0)
     }

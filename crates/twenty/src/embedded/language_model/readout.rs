@@ -40,7 +40,7 @@ pub struct Readout {
     heads: HashMap<String, Head>,
 }
 
-/// What the model makes of one question, or of a pair. Each runs from about -1 or 0 to about 1.
+/// What the model makes of one question, or of a pair. A score runs from about -1 or 0 to about 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scores {
     pub yes: f32,
@@ -49,6 +49,8 @@ pub struct Scores {
     pub refusal: (f32, Answer),
     /// That the two questions of a pair ask the same.
     pub same: f32,
+    /// After a thing to be measured: the logarithms of its length, width, height and weight.
+    pub measures: [f32; 4],
 }
 
 impl Readout {
@@ -62,7 +64,8 @@ impl Readout {
         let refusals = refusals.map(|answer| (score(answer.name()), answer));
         let likeliest = refusals.into_iter().fold(refusals[0], |best, it| if it.0 > best.0 { it } else { best });
         let refusal = (refusals.iter().map(|it| it.0).sum(), likeliest.1);
-        Scores { yes: score("yes"), neither: score("neither"), refusal, same: score("same") }
+        let measures = ["length", "width", "height", "weight"].map(score);
+        Scores { yes: score("yes"), neither: score("neither"), refusal, same: score("same"), measures }
     }
 }
 
@@ -81,19 +84,25 @@ pub(super) fn sheet(word: &Word) -> String {
     word.translation(Lang::En).filter(|it| !it.is_outdated).map_or_else(|| word.facts.clone(), |it| it.facts)
 }
 
-/// In parts, of which the first is the same for every word, and the second for every question about this one.
-/// The rules stand with the sheet: right before the question, any rule would sway every answer.
-pub(super) fn context(word: &Word, sheet: &str, rules: &[&str]) -> Vec<String> {
+fn names(word: &Word) -> String {
     let name = word.heading.name(Lang::En);
     let mut others: Vec<&str> = Vec::new();
     for other in Lang::ALL.map(|lang| word.heading.name(lang)) {
         others.extend(Some(other).filter(|other| *other != name && !others.contains(other)));
     }
-    let names = if others.is_empty() { name.to_owned() } else { format!("{name} ({})", others.join(", ")) };
-    let sheet = if sheet.is_empty() { String::new() } else { fill("sheet", &[sheet]) };
+    if others.is_empty() { name.to_owned() } else { format!("{name} ({})", others.join(", ")) }
+}
+
+fn facts(sheet: &str) -> String {
+    if sheet.is_empty() { String::new() } else { fill("sheet", &[sheet]) }
+}
+
+/// In parts, of which the first is the same for every word, and the second for every question about this one.
+/// The rules stand with the sheet: right before the question, any rule would sway every answer.
+pub(super) fn context(word: &Word, sheet: &str, rules: &[&str]) -> Vec<String> {
     let rules: String = rules.iter().map(|rule| fill("rule", &[rule])).collect();
-    let lead = rules + &fill("reply", &[]) + &fill("lead", &[name]);
-    vec![fill("instruction", &[]), fill("word", &[&names]) + &sheet, lead]
+    let lead = rules + &fill("reply", &[]) + &fill("lead", &[word.heading.name(Lang::En)]);
+    vec![fill("instruction", &[]), fill("word", &[&names(word)]) + &facts(sheet), lead]
 }
 
 pub(super) fn question(folded: &str) -> String {
@@ -107,6 +116,14 @@ pub(super) fn context_of_sorts() -> Vec<String> {
 /// Asks which sorts of thing get a yes.
 pub(super) fn sort(folded: &str) -> String {
     fill("sort", &[folded])
+}
+
+pub(super) fn context_of_measures() -> Vec<String> {
+    vec![fill("measures", &[])]
+}
+
+pub(super) fn measure(word: &Word, sheet: &str) -> String {
+    fill("thing", &[&names(word)]) + &facts(sheet) + &fill("length", &[])
 }
 
 pub(super) fn context_of_pairs() -> Vec<String> {

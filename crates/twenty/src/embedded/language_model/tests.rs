@@ -7,6 +7,7 @@ use std::{
 
 use super::*;
 use crate::{
+    Side,
     embedded::Inference,
     fixtures::{LEXICON, question, word},
 };
@@ -20,7 +21,7 @@ impl LanguageModel for Script {
         let scores = |ending: &String| {
             let prompt = context[1..].concat() + ending;
             let score = self.0.iter().find(|(text, _)| prompt.contains(text)).map_or(0.0, |line| line.1);
-            Scores { yes: score, neither: 0.0, refusal: (0.0, Answer::Chitchat), same: score }
+            Scores { yes: score, neither: 0.0, refusal: (0.0, Answer::Chitchat), same: score, measures: [score; 4] }
         };
         Ok(endings.iter().map(scores).collect())
     }
@@ -95,6 +96,13 @@ fn a_question_in_another_language_is_also_asked_as_its_nearest_precedent_in_engl
 }
 
 #[test]
+fn a_word_without_measures_is_compared_by_their_estimate() {
+    assert_eq!(side(&shiba(), "is it bigger than a bus", &[("Length:", 3.5), ("bus", 0.3)]), Side::No);
+    assert_eq!(side(&shiba(), "is it bigger than a bus", &[("Length:", 9.0), ("bus", -0.3)]), Side::Yes);
+    assert_eq!(side(&shiba(), "is it louder than a bus", &[("Length:", 3.5), ("bus", 0.3)]), Side::Yes);
+}
+
+#[test]
 fn the_model_says_whether_an_added_word_is_a_kind_of_a_known_thing() {
     assert_eq!(side(&shiba(), "Is it a dog?", &[("dog", 1.0)]), Side::Yes);
     assert_eq!(side(&shiba(), "Is it a dog or a fox?", &[("dog", 1.0)]), Side::Yes);
@@ -126,7 +134,7 @@ fn an_operators_rule_outranks_traits_within_its_scope() {
 fn a_rule_turns_the_things_that_it_names_and_does_not_turn_others() {
     let rule = [HouseRule { id: "x".into(), text: "Cars count as alive.".into(), naming: false, words: vec![] }];
     let script = &[("Facts: this thing count", 0.3), ("rule: Cars", -0.4), ("", -1.3)];
-    assert_eq!(answer(word("car"), "Is it alive?", &rule, script).side(), Side::Yes);
+    assert_eq!(answer(word("car"), "Is it alive?", &rule, script), Answer::Yes);
     assert_eq!(answer(word("piano"), "Is it alive?", &rule, script), Answer::No);
     assert_eq!(answer(word("cat"), "Is it alive?", &rule, &[("rule: Cars", 0.2), ("", 1.4)]), Answer::Yes);
 }
