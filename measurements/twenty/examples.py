@@ -39,7 +39,11 @@ PROMPTS = {
     "measures": "<|im_start|>system\nGive the length of a typical one of each thing.<|im_end|>\n<|im_start|>user\nBegin."
     + REPLY + "Thing: flea\nLength: 2 mm\n\nThing: ferry (フェリー)\nFacts: 人や車を運ぶ船。\nLength: 150 m\n\nThing: "
     "teacup\nLength: 9 cm\n\nThing:",
+    "descriptions": "<|im_start|>system\nDescribe each thing in a few words.<|im_end|>\n<|im_start|>user\nBegin." + REPLY
+    + "Thing: flea\nTraits: animal, tiny, jumps, bites, pest\n\nThing: ferry (フェリー)\nFacts: 人や車を運ぶ船。\nTraits: "
+    "vehicle, huge, metal, floats, travel\n\nThing: teacup\nTraits: container, small, ceramic, fragile, kitchen\n\nThing:",
     "thing": " {}",
+    "description": "\nTraits:",
     "length": "\nLength: ",
 }
 

@@ -16,7 +16,7 @@ from states import LAYERS, MODEL, states_of
 from examples import CONTENT, MEASURES, PROMPTS, REFUSALS, Table, batches
 
 RIDGE = 1.0
-UNITS, EPOCHS, BATCH, DROPOUT, RATE, DECAY = 32, 12, 128, 0.6, 6e-4, 0.3
+UNITS, EPOCHS, BATCH, DROPOUT, RATE, DECAY = 64, 24, 128, 0.5, 6e-4, 1.5
 # The network's score is the log-odds of yes over this, so that it runs from about -1 to 1 as the others do.
 LOG_ODDS = 4
 
@@ -31,9 +31,9 @@ def standardised(states: np.ndarray) -> np.ndarray:
     return np.asarray((states - states.mean(0)) / states.std(0))
 
 
-def ridge(states: np.ndarray, targets: np.ndarray) -> Table:
+def ridge(states: np.ndarray, targets: np.ndarray, penalty: float = RIDGE) -> Table:
     inputs, width = standardised(states), states.shape[1]
-    weights = np.linalg.solve(inputs.T @ inputs + RIDGE * width * np.eye(width), inputs.T @ (targets - targets.mean()))
+    weights = np.linalg.solve(inputs.T @ inputs + penalty * width * np.eye(width), inputs.T @ (targets - targets.mean()))
     return linear(weights, targets.mean(), states)
 
 

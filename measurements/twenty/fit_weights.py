@@ -25,7 +25,8 @@ def evidence(paths: list[str]) -> dict[str, np.ndarray]:
     rows = [json.loads(line) for path in paths for line in Path(path).read_text().splitlines()]
     rows = [row for row in rows if row.get("basis", "").startswith("model ") and row["label"] in STEPS]
     numbers = [dict(re.findall(r"(\w+) (-?\d+\.\d+)", row["basis"])) for row in rows]
-    names = ["model", "neither", "share", "same", "stored", "plainly", "precedents", "trust", "English", "compared"]
+    names = ["model", "neither", "share", "same", "stored", "plainly", "trust", "English", "compared"]
+    names += ["precedents", "usual"]
     flags = ["names another", "sheet only", "name only"]
     return (
         {name: np.array([float(row.get(name, "nan")) for row in numbers]) for name in names}
@@ -42,12 +43,13 @@ def log_odds(rows: dict[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
     """The signs are those of `Evidence::signs`."""
     stored, estimated = (meant(rows, weights[:3]) * ~np.isnan(rows[name]) for name in ["stored", "plainly"])
     model, another, sheet, name = (rows[it] for it in ["model", "names another", "sheet only", "name only"])
-    traits = 1 - sheet - name
-    signs = [traits, sheet, name, model, another, another * traits, stored * rows["stored"], stored * model]
-    usual, trust = rows["precedents"], traits * rows["trust"]
-    signs += [estimated * rows["plainly"], estimated * model, trust, trust * usual, trust * model]
-    signs += [(1 - traits) * np.nansum([usual, stored * rows["stored"]], axis=0), rows["trust"] * rows["English"]]
-    signs += [rows["compared"], model * ~np.isnan(rows["compared"])]
+    traits, trust = 1 - sheet - name, rows["trust"]
+    by_source = [1, trust * model, trust * rows["usual"], trust * rows["English"]]
+    signs = [model, another, another * traits, stored * rows["stored"], stored * model]
+    signs += [np.nansum([trust * rows["precedents"], (1 - traits) * stored * rows["stored"]], axis=0)]
+    signs += [rows["compared"], model * ~np.isnan(rows["compared"]), trust * traits, trust * name]
+    signs += [estimated * sign * source for sign in [rows["plainly"], model] for source in [1 - name, name]]
+    signs += [sign * source for sign in by_source for source in [traits, sheet, name]]
     return np.asarray(weights[3:] @ np.nan_to_num(np.array(signs)))
 
 
@@ -61,8 +63,8 @@ def best_cut(odds: np.ndarray, is_above: np.ndarray, cuts: np.ndarray) -> float:
 
 def fit(rows: dict[str, np.ndarray]) -> dict[str, list[float]]:
     step, sided = rows["step"], rows["step"] != 2
-    start = np.array([-3, 1, 3, 0, 0, 0, 3, 0, 0, 2] + [0] * 10)
-    bounds = [(LEAST_FOR_ANOTHER if at == 8 else None, None) for at in range(len(start))]
+    start = np.array([-3, 1, 3] + [0] * 26)
+    bounds = [(LEAST_FOR_ANOTHER if at == 5 else None, None) for at in range(len(start))]
     weights = minimize(lambda it: loss(log_odds(rows, it)[sided], step[sided] > 2, it), start, bounds=bounds).x
     odds = log_odds(rows, weights)
     signs = np.array([np.ones_like(odds), rows["neither"], meant(rows, weights[:3]) * (rows["stored"] == 0), abs(odds)])

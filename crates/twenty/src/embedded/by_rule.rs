@@ -153,10 +153,10 @@ mod tests {
                 "not a cat|so it's not furry?|¿no tiene cola?|is it faster than a car|is it bigger than a zorblat",
                 Unsure,
             ),
-            ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?", Meta),
+            ("cat", "does it start with c|2文字ですか|¿empieza por g?|是两个字吗|세 글자야?|글자가 많아?", Meta),
             (
                 "cat",
-                "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???|どこの国のもの？|有几条腿|색깔 알려줘",
+                "what colour is it|何色ですか|¿de qué color es?|在哪里|무슨 색이야|???|どこの国のもの？|いくらですか|有几条腿|색깔 알려줘",
                 NotQuestion,
             ),
             (
@@ -205,7 +205,8 @@ mod tests {
     fn a_question_is_not_refused_for_a_word_that_it_shares_with_a_refusal() {
         let texts = "are the rules complicated|ルールは難しい？|规则很复杂吗|규칙 쉬워?|全国どこにでもある？|どこの国にもいる？|\
                      財布拾ったら行く？|能放好几个月吗|一次会吃十几个吗|谁都会玩吗|20세기에 알려졌어?|\
-                     ¿es como un horno?|is it where you wait|有一米多长吗|是比谁先到终点吗|몇 분이면 끝나?|何メートルも伸びる？";
+                     ¿es como un horno?|is it where you wait|有一米多长吗|是比谁先到终点吗|몇 분이면 끝나?|何メートルも伸びる？|\
+                     いくらでも生えてる？|是为了庆祝什么吗|글자가 쓰여 있어?";
         assert_eq!(Vec::from_iter(texts.split('|').filter(|text| refusal(&question(text)).is_some())), [""; 0]);
     }
 }

@@ -72,6 +72,6 @@ impl Inquiry<'_> {
         // A rule that names a word of the question is about it, even if the model agreed with the rule beforehand.
         let is_aimed_at = own.iter().any(|rule| !rule.words.is_empty()) && now.yes.abs() >= CONCERNS;
         let basis = format!("the changed rules: model {:.2}, before {:.2}", now.yes, before.yes);
-        Ok(decided(now, basis).filter(|_| has_moved || is_aimed_at))
+        Ok(ruled(now, basis).filter(|_| has_moved || is_aimed_at))
     }
 }

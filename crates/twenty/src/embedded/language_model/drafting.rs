@@ -3,8 +3,8 @@
 use dohyo_game::Lang;
 
 use super::{
-    Evidence, IS_ITS_NAME, Known, LanguageModel, Similar, Source, ask_traits, guess_at, neighbours, readout, sameness,
-    values::value,
+    Evidence, IS_ITS_NAME, Known, LanguageModel, Scores, Similar, Source, guess_at, neighbours, plainest, readout,
+    sameness, values::value,
 };
 use crate::{
     Answer, Probabilities, Side, Thresholds, Word,
@@ -32,12 +32,13 @@ pub async fn with_traits(word: &Word, ids: &[&str], model: &dyn LanguageModel) -
     let traits: Vec<&Trait> = TRAITS.iter().filter(|it| ids.contains(&it.id.as_str())).collect();
     let (neighbours, mut filled) = (neighbours(word, model).await?, word.clone());
     let source = if word.facts.is_empty() { Source::Name } else { Source::Sheet };
+    let questions: Vec<String> = traits.iter().map(|it| readout::question(&plainest(it))).collect();
+    let scores = model.read(&readout::context(word, &readout::sheet(word), &[]), &questions).await?;
     let mut answers = Vec::new();
-    for (it, scores) in traits.iter().zip(ask_traits(word, &traits, model).await?) {
+    for (it, Scores { yes, neither, .. }) in traits.iter().zip(scores) {
         let usual = Some(neighbours.usual(&it.id));
-        let similar = Some(Similar { id: &it.id, known: Known::Estimated(scores.yes), likeness: None });
-        let evidence =
-            Evidence { source, model: scores.yes, neither: scores.neither, usual, similar, ..Evidence::default() };
+        let similar = Some(Similar { id: &it.id, known: Known::Estimated(yes), likeness: None });
+        let evidence = Evidence { source, model: yes, neither, trust: 1.0, usual, similar, ..Evidence::default() };
         answers.push((it, Probabilities { declined: false, ..evidence.probabilities() }));
     }
     answers.sort_by(|one, other| (other.1.yes - 0.5).abs().total_cmp(&(one.1.yes - 0.5).abs()));

@@ -4,6 +4,7 @@ use std::{fmt, sync::LazyLock};
 
 use serde::Deserialize;
 
+use super::readout::dot;
 use crate::{Probabilities, Thresholds, Word, catalogue::TRAITS};
 
 pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/weights.json");
@@ -13,7 +14,7 @@ struct Weights {
     /// The log-odds that a similar trait was meant, from: 1, its share, and its sameness.
     meant: [f32; 3],
     /// The log-odds of yes, from each of [`Evidence::signs`].
-    yes: [f32; 17],
+    yes: [f32; 26],
     /// The log-odds of neither, from: 1, the model's score for it, a stored neither, and how sure yes or no is.
     neither: [f32; 4],
     /// The log-odds at which a plain no ends and a plain yes begins.
@@ -22,7 +23,7 @@ struct Weights {
 
 /// Within this of even log-odds the answer is unsure: the first where the model is alone, and the second where trusted
 /// precedents answer too. Then a close call lies in the thing itself, and asking again would not help.
-const UNSURE_WITHIN: [f32; 2] = [0.4, 0.05];
+const UNSURE_WITHIN: [f32; 2] = [0.3, 0.02];
 
 static WEIGHTS: LazyLock<Weights> =
     LazyLock::new(|| serde_json::from_str(SOURCE).expect("the shipped weights are valid"));
@@ -70,7 +71,9 @@ pub(super) struct Evidence {
     pub neither: f32,
     /// In the precedents, from 0 to 1.
     pub trust: f32,
-    /// What they answer for the word's traits, or for those of the words that it resembles.
+    /// What they answer for the word's own traits.
+    pub own: Option<f32>,
+    /// What they answer for the words that it resembles.
     pub usual: Option<f32>,
     /// The model's score for the nearest of them in English, if the question is in another language.
     pub in_english: Option<f32>,
@@ -85,17 +88,13 @@ pub(super) fn logistic(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-fn weighed<const N: usize>(weights: [f32; N], signs: [f32; N]) -> f32 {
-    weights.iter().zip(signs).map(|(weight, sign)| weight * sign).sum()
-}
-
 impl Evidence {
     fn meant(&self) -> f32 {
-        let by_likeness = |(share, same)| logistic(weighed(WEIGHTS.meant, [1.0, share, same]));
+        let by_likeness = |(share, same)| logistic(dot(&WEIGHTS.meant, &[1.0, share, same]));
         self.similar.map_or(0.0, |it| it.likeness.map_or(1.0, by_likeness))
     }
 
-    fn signs(&self) -> [f32; 17] {
+    fn signs(&self) -> Vec<f32> {
         let (meant, model) = (self.meant(), self.model);
         let [traits, sheet, name] =
             [Source::Traits, Source::Sheet, Source::Name].map(|it| f32::from(it == self.source));
@@ -106,24 +105,26 @@ impl Evidence {
             None => [0.0; 4],
         }
         .map(|sign| meant * sign);
-        let (usual, trust) = (self.usual.unwrap_or_default(), self.trust * traits);
-        let [e, f, g] = [1.0, usual, model].map(|sign| trust * sign);
+        let [own, usual, in_english] =
+            [self.own, self.usual, self.in_english].map(|it| self.trust * it.unwrap_or_default());
+        let [e, f] = self.compared.map_or([0.0; 2], |compared| [compared, model]);
         // The precedents cannot read a word that has only a few traits, so a similar one of those stands for them.
-        let h = (1.0 - traits) * (usual + a);
-        let in_english = self.trust * self.in_english.unwrap_or_default();
-        let [i, j] = self.compared.map_or([0.0; 2], |compared| [compared, model]);
-        [traits, sheet, name, model, another, another * traits, a, b, c, d, e, f, g, h, in_english, i, j]
+        let own = own + (1.0 - traits) * a;
+        let common = [model, another, another * traits, a, b, own, e, f, self.trust * traits, self.trust * name];
+        let estimated = [c, d].map(|sign| [1.0 - name, name].map(|it| it * sign));
+        let by_source =
+            [1.0, self.trust * model, usual, in_english].map(|sign| [traits, sheet, name].map(|it| it * sign));
+        [&common, estimated.as_flattened(), by_source.as_flattened()].concat()
     }
 
     /// `yes` is stretched so that the default thresholds fall on the fitted cuts.
     pub(super) fn probabilities(&self) -> Probabilities {
-        let log_odds = weighed(WEIGHTS.yes, self.signs());
+        let log_odds = dot(&WEIGHTS.yes, &self.signs());
         let is_stored_neither = self.similar.is_some_and(|it| it.known == Known::Stored(0.0));
         let stored_neither = if is_stored_neither { self.meant() } else { 0.0 };
-        let neither =
-            f64::from(logistic(weighed(WEIGHTS.neither, [1.0, self.neither, stored_neither, log_odds.abs()])));
-        let trust = self.usual.map_or(0.0, |_| self.trust);
-        let unsure = weighed(UNSURE_WITHIN, [1.0 - trust, trust]);
+        let neither = f64::from(logistic(dot(&WEIGHTS.neither, &[1.0, self.neither, stored_neither, log_odds.abs()])));
+        let trust = if self.source == Source::Sheet { 0.0 } else { self.trust };
+        let unsure = dot(&UNSURE_WITHIN, &[1.0 - trust, trust]);
         let [a, b, c, d] = [WEIGHTS.cuts[0], -unsure, unsure, WEIGHTS.cuts[1]].map(|cut| f64::from(logistic(cut)));
         let usual = Thresholds::default();
         let points =
@@ -149,8 +150,12 @@ impl fmt::Display for Evidence {
             f.write_str(", names another thing")?;
         }
         write!(f, "; trust {:.2}", self.trust)?;
-        for (name, score) in [("precedents", self.usual), ("in English", self.in_english), ("compared", self.compared)]
-        {
+        for (name, score) in [
+            ("precedents", self.own),
+            ("usual", self.usual),
+            ("in English", self.in_english),
+            ("compared", self.compared),
+        ] {
             score.map_or(Ok(()), |score| write!(f, ", {name} {score:.2}"))?;
         }
         let Some(Similar { id, known, likeness }) = self.similar else { return Ok(()) };

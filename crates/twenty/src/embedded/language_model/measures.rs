@@ -13,8 +13,7 @@ pub(super) async fn estimate(word: &Word, model: &dyn LanguageModel) -> Result<O
     if size_cm.is_some() && weight_kg.is_some() {
         return Ok(None);
     }
-    let ending = readout::measure(word, &readout::sheet(word));
-    Ok(Some(model.read(&readout::context_of_measures(), &[ending]).await?[0].measures))
+    Ok(Some(model.read(&readout::context_of_measures(), &[readout::measure(word)]).await?[0].measures))
 }
 
 /// The mean answer over the estimate's errors, from -1 to 1. `None` if no measures of the word would settle the question.

@@ -18,7 +18,7 @@ use async_trait::async_trait;
 use dohyo_game::Lang;
 pub use drafting::{with_traits, without_doubtful};
 use evidence::{Evidence, Known, Similar, Source};
-use neighbours::{Neighbours, PROFILE};
+pub use neighbours::Neighbours;
 pub use precedents::Precedents;
 pub use readout::{Readout, Scores};
 use values::value;
@@ -29,8 +29,7 @@ use super::{
     resemblance, wording,
 };
 use crate::{
-    Answer, HouseRule, HouseRules, Lexicon, Probabilities, Question, Thresholds, Word, catalogue::TRAITS,
-    catalogue::Trait, text::fold,
+    Answer, HouseRule, HouseRules, Lexicon, Probabilities, Question, Thresholds, Word, catalogue::Trait, text::fold,
 };
 
 /// A trait with less of the likeness than this is not worth asking the model about.
@@ -51,11 +50,14 @@ pub trait LanguageModel: Sync {
 
     /// [`Precedents::near`] its state after the ending.
     async fn precedents(&self, context: &[String], ending: &str) -> Result<Precedents, String>;
+
+    /// [`Neighbours::near`] its state after the ending.
+    async fn neighbours(&self, context: &[String], ending: &str) -> Result<Neighbours, String>;
 }
 
 /// The texts that decide its answers. Cached answers depend on them.
-pub fn fitted_sources() -> [&'static str; 3] {
-    [readout::SOURCE, evidence::SOURCE, precedents::SOURCE]
+pub fn fitted_sources() -> [&'static str; 4] {
+    [readout::SOURCE, evidence::SOURCE, precedents::SOURCE, neighbours::SOURCE]
 }
 
 fn plainest(it: &Trait) -> String {
@@ -230,19 +232,17 @@ impl<'a> Inquiry<'a> {
         model: &dyn LanguageModel,
     ) -> Result<Evidence, String> {
         let (word, source, names_another) = (self.word, Source::of(self.word), self.names_another());
-        let is_english = self.question.lang == Lang::En;
-        let mut precedents = Precedents::default();
-        if source != Source::Sheet || !is_english || nearest.is_some_and(|(_, share)| share.is_some()) {
-            precedents = model.precedents(&readout::context_of_sorts(), &readout::sort(&self.question.folded)).await?;
-        }
-        let usual = match source {
-            Source::Traits => Some(precedents.value(&values::of(word))),
-            // Beside a sheet, what is usual for similar words misleads as often as it helps.
-            Source::Sheet => None,
-            Source::Name => Some(neighbours(word, model).await?.mean(precedents.shipped_values().iter().copied())),
+        let precedents = model.precedents(&readout::context_of_sorts(), &readout::sort(&self.question.folded)).await?;
+        let (own, alike) = match source {
+            Source::Traits => {
+                let traits = values::of(word);
+                (Some(precedents.value(&traits)), Neighbours::of(&traits))
+            }
+            Source::Sheet | Source::Name => (None, neighbours(word, model).await?),
         };
+        let usual = Some(alike.mean(precedents.shipped_values()));
         let context = self.context();
-        let in_english = match precedents.paraphrase().filter(|_| !is_english) {
+        let in_english = match precedents.paraphrase().filter(|_| self.question.lang != Lang::En) {
             Some(text) => Some(ask(&context, &fold::for_cache(text), model).await?.yes),
             None => None,
         };
@@ -261,7 +261,7 @@ impl<'a> Inquiry<'a> {
             compared = measures::estimate(word, model).await?.and_then(compare);
         }
         let (Scores { yes, neither, .. }, trust) = (scores, precedents.trust());
-        Ok(Evidence { source, model: yes, neither, trust, usual, in_english, similar, compared, names_another })
+        Ok(Evidence { source, model: yes, neither, trust, own, usual, in_english, similar, compared, names_another })
     }
 }
 
@@ -273,14 +273,8 @@ async fn sameness(one: &str, other: &str, model: &dyn LanguageModel) -> Result<f
     Ok(model.read(&readout::context_of_pairs(), &[readout::pair(one, other)]).await?[0].same)
 }
 
-async fn ask_traits(word: &Word, traits: &[&Trait], model: &dyn LanguageModel) -> Result<Vec<Scores>, String> {
-    let questions: Vec<String> = traits.iter().map(|it| readout::question(&plainest(it))).collect();
-    model.read(&readout::context(word, &readout::sheet(word), &[]), &questions).await
-}
-
 async fn neighbours(word: &Word, model: &dyn LanguageModel) -> Result<Neighbours, String> {
-    let traits: Vec<&Trait> = PROFILE.iter().filter_map(|id| TRAITS.iter().find(|it| it.id == *id)).collect();
-    Ok(Neighbours::of(word.id(), &Vec::from_iter(ask_traits(word, &traits, model).await?.iter().map(|it| it.yes))))
+    model.neighbours(&readout::context_of_descriptions(), &readout::description(word)).await
 }
 
 /// Has the model read all that most questions about the word will need.
@@ -296,7 +290,7 @@ pub async fn prepare(word: &Word, rules: &HouseRules, model: &dyn LanguageModel)
         model.read(context, &[]).await?;
     }
     measures::estimate(word, model).await?;
-    if Source::of(word) == Source::Name {
+    if Source::of(word) != Source::Traits {
         neighbours(word, model).await?;
     }
     Ok(())

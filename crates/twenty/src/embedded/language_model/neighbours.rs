@@ -1,44 +1,75 @@
-//! What is usual for things like a word that has no traits: the traits of the shipped words that it most resembles.
+//! What is usual for things like a word. It is placed on the principal axes of the shipped words' traits, and taken as the
+//! mixture of shipped words that lies at the same place. `measurements/twenty/fit_neighbours.py` writes the axes.
 
-use super::values;
-use crate::ShippedWord;
+use std::sync::LazyLock;
 
-/// The model is asked these about the word. Between them they tell the shipped categories apart.
-pub(super) const PROFILE: [&str; 16] = [
-    "living", "animal", "plant", "edible", "man-made", "place", "machine", "vehicle", "tool", "abstract", "handheld",
-    "big", "at-home", "for-fun", "metal", "in-water",
-];
+use serde::Deserialize;
 
-/// How fast a shipped word's weight falls with its squared distance from the profile.
-const SHARPNESS: f32 = 0.7;
+use super::{
+    readout::{Head, dot},
+    values::{self, Values},
+};
+use crate::{Outline, catalogue::TRAITS};
 
-/// A weight for each shipped word. They add up to 1.
-pub(super) struct Neighbours(Vec<f32>);
+pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/neighbours.json");
+
+/// Each head gives a word's place on the axis.
+#[derive(Deserialize)]
+struct Axis {
+    by_traits: Head,
+    by_state: Head,
+}
+
+#[derive(Deserialize)]
+struct Fitted {
+    /// The order of the weights in `by_traits`.
+    traits: Vec<String>,
+    axes: Vec<Axis>,
+}
+
+/// With the weights of traits in the order of [`Values`].
+static AXES: LazyLock<Vec<Axis>> = LazyLock::new(|| {
+    let Fitted { traits, mut axes } = serde_json::from_str(SOURCE).expect("the shipped axes are valid");
+    let places = Vec::from_iter(traits.iter().map(|id| Outline::place_of(id)));
+    for Axis { by_traits, .. } in &mut axes {
+        let fitted = std::mem::replace(&mut by_traits.weights, vec![0.0; TRAITS.len()]);
+        places.iter().zip(fitted).for_each(|(at, weight)| at.iter().for_each(|&at| by_traits.weights[at] = weight));
+    }
+    axes
+});
+
+/// A weight for each shipped word. They add up to 1, and some are negative.
+#[derive(Clone)]
+pub struct Neighbours(Vec<f32>);
 
 impl Neighbours {
-    /// `profile` has the model's score for each trait of [`PROFILE`]. A shipped word that `id` has replaced is left out,
-    /// since its traits are no longer wanted.
-    pub(super) fn of(id: &str, profile: &[f32]) -> Neighbours {
-        let columns = PROFILE.map(|id| Vec::from_iter(values::of_trait(id)));
-        let gaps = |word: usize| columns.iter().zip(profile).map(move |(all, own)| all[word] - own.clamp(-1.0, 1.0));
-        let distance = |(at, word): (usize, &ShippedWord)| {
-            if word.id == id { f32::INFINITY } else { gaps(at).map(|gap| gap * gap).sum() }
-        };
-        let distances: Vec<f32> = ShippedWord::all().iter().enumerate().map(distance).collect();
-        let nearest = distances.iter().copied().fold(f32::INFINITY, f32::min);
-        let weights: Vec<f32> = distances.iter().map(|distance| (SHARPNESS * (nearest - distance)).exp()).collect();
-        let total: f32 = weights.iter().sum();
-        Neighbours(weights.iter().map(|weight| weight / total).collect())
+    /// `state` is the model's, after it has been asked to describe the word.
+    pub fn near(state: &[f32]) -> Neighbours {
+        Neighbours::at(|axis| axis.by_state.score(state))
+    }
+
+    pub(super) fn of(word: &Values) -> Neighbours {
+        Neighbours::at(|axis| axis.by_traits.score(word))
+    }
+
+    fn at(place: impl Fn(&Axis) -> f32) -> Neighbours {
+        let mut direction = vec![0.0; TRAITS.len()];
+        for (axis, place) in AXES.iter().map(|axis| (axis, place(axis))) {
+            direction.iter_mut().zip(&axis.by_traits.weights).for_each(|(sum, weight)| *sum += place * weight);
+        }
+        let leans = Vec::from_iter(values::SHIPPED.iter().map(|word| dot(word, &direction)));
+        let shift = (1.0 - leans.iter().sum::<f32>()) / leans.len() as f32;
+        Neighbours(leans.iter().map(|lean| lean + shift).collect())
     }
 
     /// The weighted mean of a value for each shipped word.
-    pub(super) fn mean(&self, values: impl Iterator<Item = f32>) -> f32 {
-        values.zip(&self.0).map(|(value, weight)| value * weight).sum()
+    pub(super) fn mean(&self, values: &[f32]) -> f32 {
+        dot(values, &self.0)
     }
 
-    /// From -1 to 1.
+    /// From about -1 to 1.
     pub(super) fn usual(&self, id: &str) -> f32 {
-        self.mean(values::of_trait(id))
+        self.mean(&Vec::from_iter(values::of_trait(id)))
     }
 }
 
@@ -48,10 +79,17 @@ mod tests {
     use crate::fixtures::word;
 
     #[test]
-    fn a_word_takes_after_those_with_its_profile() {
-        let like = |id| Neighbours::of(id, &PROFILE.map(|it| 0.7 * values::value(word(id).traits.get(it).unwrap())));
-        assert!(like("dog").usual("eyes") > 0.5 && like("dog").usual("electric") < -0.9);
-        assert!(like("bus").usual("eyes") < -0.5 && like("bus").usual("moves") > 0.5);
-        assert_eq!(like("dog").0[ShippedWord::all().iter().position(|it| it.id == "dog").unwrap()], 0.0);
+    fn a_word_takes_after_those_with_its_traits() {
+        let like = |id| Neighbours::of(&values::of(word(id)));
+        assert!(like("dog").usual("eyes") > 0.5 && like("dog").usual("electric") < -0.7);
+        assert!(like("bus").usual("eyes") < -0.7 && like("bus").usual("moves") > 0.5);
+        assert!((like("bus").0.iter().sum::<f32>() - 1.0).abs() < 0.001);
+    }
+
+    #[test]
+    fn one_odd_trait_is_outweighed_by_the_others() {
+        let mut dog = values::of(word("dog"));
+        dog[Outline::place_of("eyes").unwrap()] = -1.0;
+        assert!(Neighbours::of(&dog).usual("eyes") > 0.5);
     }
 }

@@ -3,7 +3,10 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::values::{self, Values};
+use super::{
+    readout::dot,
+    values::{self, Values},
+};
 use crate::{Answer, Outline};
 
 pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/precedents.txt");
@@ -15,8 +18,11 @@ const WIDTH: usize = 128;
 const UNIT: f32 = 127.0;
 
 const NEAREST: usize = 32;
-/// How fast a precedent's weight falls with its cosine.
-const SHARPNESS: f32 = 18.0;
+/// The weights are those of kernel ridge regression, so that many precedents which say one thing count little more than
+/// one. This is how fast the kernel falls with the cosine, and then the ridge.
+const SHARPNESS: f32 = 6.0;
+const RIDGE: f32 = 0.5;
+const SWEEPS: usize = 40;
 /// The precedents are half trusted when the nearest has this cosine. Unrelated questions reach about 0.5.
 const HALF_TRUSTED: f32 = 0.65;
 const TRUST_SLOPE: f32 = 12.0;
@@ -67,8 +73,12 @@ impl DecisionList {
     }
 }
 
+fn cosine(one: &[u8], other: &[u8]) -> f32 {
+    one.iter().zip(other).map(|(a, b)| i32::from(*a as i8) * i32::from(*b as i8)).sum::<i32>() as f32 / (UNIT * UNIT)
+}
+
 /// The precedents nearest to one question.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Precedents {
     /// Their weights add up to 1.
     lists: Vec<(f32, DecisionList)>,
@@ -85,28 +95,34 @@ impl Precedents {
             row.iter().zip([1.0].iter().chain(state)).map(|(weight, value)| f32::from_le_bytes(*weight) * value).sum()
         };
         let own: Vec<f32> = projection.as_chunks().0.chunks(state.len() + 1).map(project).collect();
-        let length = own.iter().map(|it| it * it).sum::<f32>().sqrt();
-        let own: Vec<i16> = own.iter().map(|it| (it / length * UNIT).round() as i16).collect();
-        let product =
-            |vector: &[u8]| vector.iter().zip(&own).map(|(a, b)| i32::from(i16::from(*a as i8) * b)).sum::<i32>();
-        let mut ranked: Vec<(i32, usize)> = vectors.chunks(WIDTH).map(|vector| -product(vector)).zip(0..).collect();
-        let nearest = ranked.select_nth_unstable(NEAREST).0;
-        Precedents::of(&Vec::from_iter(nearest.iter().map(|&(it, at)| (-it as f32 / (UNIT * UNIT), QUESTIONS[at].1))))
+        let length = dot(&own, &own).sqrt();
+        let own: Vec<u8> = own.iter().map(|it| (it / length * UNIT).round() as i8 as u8).collect();
+        let vectors = vectors.as_chunks::<WIDTH>().0;
+        let mut ranked: Vec<(f32, usize)> = vectors.iter().map(|vector| cosine(vector, &own)).zip(0..).collect();
+        let nearest = ranked.select_nth_unstable_by(NEAREST, |one, other| other.0.total_cmp(&one.0)).0;
+        let lines = Vec::from_iter(nearest.iter().map(|&(cosine, at)| (cosine, QUESTIONS[at].1)));
+        Precedents::of(&lines, |one, other| cosine(&vectors[nearest[one].1], &vectors[nearest[other].1]))
     }
 
-    /// From each one's cosine and line.
-    pub(super) fn of(nearest: &[(f32, &'static str)]) -> Precedents {
-        let weight = |cosine: f32| (SHARPNESS * cosine).exp();
-        let total: f32 = nearest.iter().map(|it| weight(it.0)).sum();
+    /// From each one's cosine and line, and the cosine between any two of them.
+    pub(super) fn of(nearest: &[(f32, &'static str)], between: impl Fn(usize, usize) -> f32) -> Precedents {
+        let kernel = |cosine: f32| (SHARPNESS * (cosine - 1.0)).exp();
+        let row = |one| Vec::from_iter((0..nearest.len()).map(|other| kernel(between(one, other))));
+        let (rows, mut weights) = (Vec::from_iter((0..nearest.len()).map(row)), vec![0.0; nearest.len()]);
+        // Gauss-Seidel.
+        for (at, row) in (0..SWEEPS).flat_map(|_| rows.iter().enumerate()) {
+            weights[at] += (kernel(nearest[at].0) - dot(row, &weights) - RIDGE * weights[at]) / (row[at] + RIDGE);
+        }
+        let total: f32 = weights.iter().sum();
         let parsed = |list| DecisionList::parse(list).expect("the shipped precedents are valid");
         Precedents {
-            lists: nearest.iter().map(|&(cosine, list)| (weight(cosine) / total, parsed(list))).collect(),
+            lists: nearest.iter().zip(weights).map(|(it, weight)| (weight / total, parsed(it.1))).collect(),
             best: nearest.iter().copied().max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default(),
             shipped_values: OnceLock::new(),
         }
     }
 
-    /// Their answer for a word, from -1 to 1.
+    /// Their answer for a word, from about -1 to 1.
     pub(super) fn value(&self, word: &Values) -> f32 {
         self.lists.iter().map(|(weight, list)| weight * list.value(word)).sum()
     }
@@ -134,8 +150,7 @@ impl Precedents {
         };
         let own = centred(self.shipped_values());
         let its = centred(&Vec::from_iter(values::of_trait(id)));
-        let product = |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
-        product(&own, &its) / (product(&own, &own) * product(&its, &its)).sqrt().max(1.0)
+        dot(&own, &its) / (dot(&own, &own) * dot(&its, &its)).sqrt().max(1.0)
     }
 }
 
@@ -143,6 +158,10 @@ impl Precedents {
 mod tests {
     use super::*;
     use crate::fixtures::word;
+
+    fn only(cosine: f32, list: &'static str) -> Precedents {
+        Precedents::of(&[(cosine, list)], |_, _| 1.0)
+    }
 
     #[test]
     fn the_shipped_lists_are_valid_and_have_their_vectors() {
@@ -154,23 +173,28 @@ mod tests {
 
     #[test]
     fn the_first_clause_that_matches_gives_the_answer() {
-        let values = |list| {
-            ["cat", "bus", "piano", "crow"].map(|id| Precedents::of(&[(1.0, list)]).value(&values::of(word(id))))
-        };
+        let values = |list| ["cat", "bus", "piano", "crow"].map(|id| only(1.0, list).value(&values::of(word(id))));
         assert_eq!(values("y animal+!bird; pn vehicle animal; m"), [1.0, -0.6, 0.0, -0.6]);
         assert_eq!(values("= animal"), [1.0, -1.0, -1.0, 1.0]);
     }
 
     #[test]
     fn a_nearer_precedent_counts_for_more_and_distant_ones_are_not_trusted() {
-        let near = Precedents::of(&[(0.8, "n"), (0.95, "y")]);
-        assert!((near.value(&values::of(word("cat"))) - 0.874).abs() < 0.001);
-        assert!(near.trust() > 0.95 && Precedents::of(&[(0.4, "y")]).trust() < 0.05);
+        let near = Precedents::of(&[(0.8, "n"), (0.95, "y")], |one, other| if one == other { 1.0 } else { 0.75 });
+        assert!((near.value(&values::of(word("cat"))) - 0.569).abs() < 0.001);
+        assert!(near.trust() > 0.95 && only(0.4, "y").trust() < 0.05);
+    }
+
+    #[test]
+    fn copies_of_a_precedent_do_not_outvote_a_nearer_one() {
+        let lines = [&[(0.9, "y")], &[(0.8, "n"); 9][..]].concat();
+        let near = Precedents::of(&lines, |one, other| if (one == 0) == (other == 0) { 1.0 } else { 0.7 });
+        assert!((near.value(&values::of(word("cat"))) - 0.19).abs() < 0.005);
     }
 
     #[test]
     fn a_question_means_the_same_as_a_trait_if_it_holds_for_the_same_words() {
-        let sameness = |list| Precedents::of(&[(1.0, list)]).sameness("walks");
+        let sameness = |list| only(1.0, list).sameness("walks");
         assert!(sameness("y legs+self-moving; n") > 0.8 && sameness("y place landform; n") < 0.0);
         assert_eq!(sameness("y"), 0.0);
     }

@@ -15,19 +15,23 @@ static READOUT: LazyLock<Readout> =
 
 /// A weighted sum: of its rectified hidden units if it has any, and otherwise of the state itself.
 #[derive(Deserialize)]
-struct Head {
+pub(super) struct Head {
     bias: f32,
-    weights: Vec<f32>,
+    pub weights: Vec<f32>,
     #[serde(default)]
     units: Vec<Head>,
 }
 
 impl Head {
-    fn score(&self, state: &[f32]) -> f32 {
+    pub(super) fn score(&self, state: &[f32]) -> f32 {
         let hidden: Vec<f32> = self.units.iter().map(|unit| unit.score(state).max(0.0)).collect();
         let inputs = if hidden.is_empty() { state } else { &hidden };
-        self.bias + self.weights.iter().zip(inputs).map(|(weight, value)| weight * value).sum::<f32>()
+        self.bias + dot(&self.weights, inputs)
     }
+}
+
+pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 
 #[derive(Deserialize)]
@@ -122,8 +126,20 @@ pub(super) fn context_of_measures() -> Vec<String> {
     vec![fill("measures", &[])]
 }
 
-pub(super) fn measure(word: &Word, sheet: &str) -> String {
-    fill("thing", &[&names(word)]) + &facts(sheet) + &fill("length", &[])
+fn thing(word: &Word) -> String {
+    fill("thing", &[&names(word)]) + &facts(&sheet(word))
+}
+
+pub(super) fn measure(word: &Word) -> String {
+    thing(word) + &fill("length", &[])
+}
+
+pub(super) fn context_of_descriptions() -> Vec<String> {
+    vec![fill("descriptions", &[])]
+}
+
+pub(super) fn description(word: &Word) -> String {
+    thing(word) + &fill("description", &[])
 }
 
 pub(super) fn context_of_pairs() -> Vec<String> {

@@ -34,7 +34,11 @@ impl LanguageModel for Script {
             ("なつく", "Is it tame? | なつく？ | m"),
         ];
         let list = known.iter().find(|(text, _)| ending.contains(text));
-        Ok(Precedents::of(&[list.map_or((0.6, "m"), |it| (0.9, it.1))]))
+        Ok(Precedents::of(&[list.map_or((0.6, "m"), |it| (0.9, it.1))], |_, _| 1.0))
+    }
+
+    async fn neighbours(&self, _: &[String], ending: &str) -> Result<Neighbours, String> {
+        Ok(Neighbours::of(&values::of(word(if ending.contains("viaduct") { "bridge" } else { "dog" }))))
     }
 }
 
@@ -90,9 +94,15 @@ fn precedents_answer_from_the_traits_where_the_model_is_in_doubt() {
 }
 
 #[test]
+fn a_word_with_only_a_name_takes_after_the_shipped_words_that_it_resembles() {
+    let walk = |name| side(&Word::without_sheet(name, Lang::En), "can you walk on it", &[]);
+    assert_eq!([walk("viaduct"), walk("pug")], [Side::Yes, Side::No]);
+}
+
+#[test]
 fn a_question_in_another_language_is_also_asked_as_its_nearest_precedent_in_english() {
-    assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", 1.0), ("なつく", -0.2)]), Side::Yes);
-    assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", -1.0), ("なつく", 0.2)]), Side::No);
+    assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", 1.0), ("なつく", -0.1)]), Side::Yes);
+    assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", -1.0), ("なつく", -0.1)]), Side::No);
 }
 
 #[test]

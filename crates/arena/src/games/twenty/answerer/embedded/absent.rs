@@ -1,7 +1,7 @@
 //! In a build without embedded models, the embedded answerer has its rules and nothing more.
 
 use async_trait::async_trait;
-use dohyo_twenty::embedded::{Inference, LanguageModel, Precedents, Scores, Semantics};
+use dohyo_twenty::embedded::{Inference, LanguageModel, Neighbours, Precedents, Scores, Semantics};
 
 use crate::{Audience, Error, Result};
 
@@ -67,6 +67,10 @@ impl LanguageModel for Large {
     }
 
     async fn precedents(&self, _: &[String], _: &str) -> std::result::Result<Precedents, String> {
+        match *self {}
+    }
+
+    async fn neighbours(&self, _: &[String], _: &str) -> std::result::Result<Neighbours, String> {
         match *self {}
     }
 }

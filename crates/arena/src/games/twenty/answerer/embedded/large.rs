@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use dohyo_game::fingerprint;
 use dohyo_local::{Needs, StateReader, available_memory};
-use dohyo_twenty::embedded::{LanguageModel, Precedents, Readout, Scores};
+use dohyo_twenty::embedded::{LanguageModel, Neighbours, Precedents, Readout, Scores};
 use quick_cache::sync::Cache;
 
 use crate::{Audience, Error, Result, models::with_local_files};
@@ -11,15 +11,16 @@ use crate::{Audience, Error, Result, models::with_local_files};
 /// What the whole process takes at most, which is while the light answerer stands in and the model is converted.
 const MEMORY_BYTES: u64 = 4_000_000_000;
 
-/// A word's profile and a trait's plainest phrasing are wanted again and again.
+/// A word's measures and a trait's plainest phrasing are wanted again and again.
 const MOST_REMEMBERED: usize = 8192;
-/// A sweep puts one question to every word.
-const MOST_QUESTIONS: usize = 256;
+/// A sweep puts one question to every word, and a game many questions to one.
+const MOST_PLACED: usize = 256;
 
 pub(crate) struct Large {
     reader: StateReader,
     remembered: Cache<(String, String), Scores>,
     precedents: Cache<String, Precedents>,
+    neighbours: Cache<String, Neighbours>,
 }
 
 impl Large {
@@ -41,7 +42,12 @@ impl Large {
     pub(crate) async fn load(audience: &Audience) -> Result<Large> {
         let Readout { model, layers, .. } = Readout::shipped();
         let reader = with_local_files(model, audience, async |files| StateReader::load(files, *layers).await).await?;
-        Ok(Large { reader, remembered: Cache::new(MOST_REMEMBERED), precedents: Cache::new(MOST_QUESTIONS) })
+        let (precedents, neighbours) = (Cache::new(MOST_PLACED), Cache::new(MOST_PLACED));
+        Ok(Large { reader, remembered: Cache::new(MOST_REMEMBERED), precedents, neighbours })
+    }
+
+    async fn state(&self, context: &[String], ending: &str) -> std::result::Result<Vec<f32>, String> {
+        Ok(self.reader.read(context, &[ending.to_owned()]).await.map_err(|error| error.to_string())?.swap_remove(0))
     }
 }
 
@@ -65,10 +71,12 @@ impl LanguageModel for Large {
     }
 
     async fn precedents(&self, context: &[String], ending: &str) -> std::result::Result<Precedents, String> {
-        let find = async {
-            let states = self.reader.read(context, &[ending.to_owned()]).await.map_err(|error| error.to_string())?;
-            Ok(Precedents::near(&states[0]))
-        };
+        let find = async { Ok(Precedents::near(&self.state(context, ending).await?)) };
         self.precedents.get_or_insert_async(ending, find).await
+    }
+
+    async fn neighbours(&self, context: &[String], ending: &str) -> std::result::Result<Neighbours, String> {
+        let find = async { Ok(Neighbours::near(&self.state(context, ending).await?)) };
+        self.neighbours.get_or_insert_async(ending, find).await
     }
 }
