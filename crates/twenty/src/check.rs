@@ -73,7 +73,10 @@ fn check_traits(word: &Word, find: &mut impl FnMut(&'static str, String)) {
     if unanswered > 0 {
         find(
             "missing_traits",
-            format!("lacks {unanswered} of {} traits, which make the embedded answerer surer", TRAITS.len()),
+            format!(
+                "lacks {unanswered} of {} traits, which make the embedded answerer surer; `words fill` adds them",
+                TRAITS.len()
+            ),
         );
     }
     for id in answers.keys() {

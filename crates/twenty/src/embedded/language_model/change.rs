@@ -60,8 +60,11 @@ impl Inquiry<'_> {
         let now = self.scores(&self.context(), model).await?;
         let before = self.scores(&self.context_under(&shipped), model).await?;
         let moved = now.yes - before.yes;
+        // A rule about dogs is about a Shiba too.
+        let mut named = self.word.heading.clone();
+        named.names.entry(Lang::En).or_default().extend(self.word.kinds.iter().cloned());
         for rule in own.iter().filter(|_| moved.abs() >= CONCERNS) {
-            let Some(text) = with_names_replaced(&rule.text, &self.word.heading, NAMELESS) else { continue };
+            let Some(text) = with_names_replaced(&rule.text, &named, NAMELESS) else { continue };
             let said = self.told_only(&text, model).await?;
             if said.yes * moved.signum() >= LEANS {
                 return Ok(ruled(said, format!("the rule {}: model {:.2}", rule.id, said.yes)));

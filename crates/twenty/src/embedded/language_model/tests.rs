@@ -146,6 +146,8 @@ fn a_rule_turns_the_things_that_it_names_and_does_not_turn_others() {
     let script = &[("Facts: this thing count", 0.3), ("rule: Cars", -0.4), ("", -1.3)];
     assert_eq!(answer(word("car"), "Is it alive?", &rule, script), Answer::Yes);
     assert_eq!(answer(word("piano"), "Is it alive?", &rule, script), Answer::No);
+    let limousine = Word::parse("kinds = ['car']\nnames.en = 'limousine'", "limousine").unwrap();
+    assert_eq!(answer(&limousine, "Is it alive?", &rule, script), Answer::Yes);
     assert_eq!(answer(word("cat"), "Is it alive?", &rule, &[("rule: Cars", 0.2), ("", 1.4)]), Answer::Yes);
 }
 
