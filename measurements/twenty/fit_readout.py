@@ -1,7 +1,7 @@
 """Fits content/twenty/readout.json: the prompts that the embedded answerer's model reads, and the heads that turn its
 state into scores. The head for yes is a network with one hidden layer, and the others are ridge regressions.
 
-Needs numpy, and takes about an hour on two cores:
+Needs numpy, and takes up to an hour on two cores:
 
     cargo build --release --example states
     python measurements/twenty/fit_readout.py target/release/examples/states
