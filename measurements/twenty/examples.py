@@ -202,6 +202,13 @@ def pairs_of_names(word: Table, draw: random.Random) -> Iterator[Example]:
         yield pair(guess(draw.choice(kin_of(word)), lang, draw), own, False)
 
 
+def with_short_sheet(path: Path, word: Table, lang: str, draw: random.Random) -> str:
+    """A shipped word's names and two lines of its sheet, as an operator might add it."""
+    first, *rest = (table(CONTENT / "sheets" / path.name) | {"ja": word["facts"]})[lang].strip().split("\n")
+    names = [word["names"][it][0] for it in draw.choice([LANGS, LANGS, [lang]])]
+    return title(names) + sheet(f"{first} {draw.choice(rest)}")
+
+
 def measured(path: Path, draw: random.Random) -> Iterator[Example]:
     """Any shipped word serves, since a word that has measures needs no estimate. The targets are logarithms."""
     word, lang = table(path), draw.choice([*LANGS, "ja", "en"])
@@ -211,9 +218,7 @@ def measured(path: Path, draw: random.Random) -> Iterator[Example]:
     measures = [*sorted(sides, reverse=True), height, word["measures"]["weight_kg"]]
     # The sun or a germ would outweigh all the rest.
     targets = {name: math.log(min(max(value, 1e-6), 1e7)) for name, value in zip(MEASURES, measures, strict=True)}
-    first, *rest = (table(CONTENT / "sheets" / path.name) | {"ja": word["facts"]})[lang].strip().split("\n")
-    names = [word["names"][it][0] for it in draw.choice([LANGS, LANGS, [lang]])]
-    for thing in [title(names) + sheet(f"{first} {draw.choice(rest)}"), word["names"]["en"][0]]:
+    for thing in [with_short_sheet(path, word, lang, draw), word["names"]["en"][0]]:
         yield PROMPTS["thing"].format(thing) + PROMPTS["length"], targets
 
 

@@ -16,7 +16,17 @@ import numpy as np
 from fit_readout import ridge
 from states import states_of
 
-from examples import CONTENT, LANGS, PROMPTS, TRAITS, VALUES, Table, sheet, table, title
+from examples import (
+    CONTENT,
+    LANGS,
+    PROMPTS,
+    TRAITS,
+    VALUES,
+    Table,
+    table,
+    title,
+    with_short_sheet,
+)
 
 AXES = 64
 RIDGE = 3.0
@@ -31,14 +41,9 @@ def values(word: Table) -> list[float]:
 def as_added(path: Path) -> list[str]:
     """A shipped word as an operator might add it: by an English name, with a short sheet, or by other names."""
     word, draw = table(path), random.Random(path.stem)
-    lang = draw.choice([*LANGS, "ja", "en"])
-    first, *rest = (table(CONTENT / "sheets" / path.name) | {"ja": word["facts"]})[lang].strip().split("\n")
-
-    def named(choices: list[list[str]]) -> str:
-        return title([word["names"][it][0] for it in draw.choice(choices)])
-
-    with_sheet = named([LANGS, LANGS, [lang]]) + sheet(f"{first} {draw.choice(rest)}")
-    return [word["names"]["en"][0], with_sheet, named([LANGS, ["ja", "en"], ["ja"], [draw.choice(LANGS[2:])]])]
+    with_sheet = with_short_sheet(path, word, draw.choice([*LANGS, "ja", "en"]), draw)
+    langs = draw.choice([LANGS, ["ja", "en"], ["ja"], [draw.choice(LANGS[2:])]])
+    return [word["names"]["en"][0], with_sheet, title([word["names"][lang][0] for lang in langs])]
 
 
 def requests(things: list[str]) -> list[str]:

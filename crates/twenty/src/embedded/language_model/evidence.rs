@@ -21,8 +21,9 @@ struct Weights {
     cuts: [f32; 2],
 }
 
-/// Within this of even log-odds the answer is unsure: the first where the model is alone, and the second where trusted
-/// precedents answer too. Then a close call lies in the thing itself, and asking again would not help.
+/// Within this of even log-odds the answer is unsure: the first where the model decides nearly alone, as it does beside
+/// a sheet, and the second where trusted precedents weigh in. Then a close call lies in the thing itself, and asking again
+/// would not help.
 const UNSURE_WITHIN: [f32; 2] = [0.3, 0.02];
 
 static WEIGHTS: LazyLock<Weights> =
@@ -88,13 +89,17 @@ pub(super) fn logistic(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
+fn weighed<const N: usize>(weights: [f32; N], signs: [f32; N]) -> f32 {
+    dot(&weights, &signs)
+}
+
 impl Evidence {
     fn meant(&self) -> f32 {
-        let by_likeness = |(share, same)| logistic(dot(&WEIGHTS.meant, &[1.0, share, same]));
+        let by_likeness = |(share, same)| logistic(weighed(WEIGHTS.meant, [1.0, share, same]));
         self.similar.map_or(0.0, |it| it.likeness.map_or(1.0, by_likeness))
     }
 
-    fn signs(&self) -> Vec<f32> {
+    fn signs(&self) -> [f32; 26] {
         let (meant, model) = (self.meant(), self.model);
         let [traits, sheet, name] =
             [Source::Traits, Source::Sheet, Source::Name].map(|it| f32::from(it == self.source));
@@ -114,17 +119,21 @@ impl Evidence {
         let estimated = [c, d].map(|sign| [1.0 - name, name].map(|it| it * sign));
         let by_source =
             [1.0, self.trust * model, usual, in_english].map(|sign| [traits, sheet, name].map(|it| it * sign));
-        [&common, estimated.as_flattened(), by_source.as_flattened()].concat()
+        [&common, estimated.as_flattened(), by_source.as_flattened()]
+            .concat()
+            .try_into()
+            .expect("each weight has a sign")
     }
 
     /// `yes` is stretched so that the default thresholds fall on the fitted cuts.
     pub(super) fn probabilities(&self) -> Probabilities {
-        let log_odds = dot(&WEIGHTS.yes, &self.signs());
+        let log_odds = weighed(WEIGHTS.yes, self.signs());
         let is_stored_neither = self.similar.is_some_and(|it| it.known == Known::Stored(0.0));
         let stored_neither = if is_stored_neither { self.meant() } else { 0.0 };
-        let neither = f64::from(logistic(dot(&WEIGHTS.neither, &[1.0, self.neither, stored_neither, log_odds.abs()])));
+        let neither =
+            f64::from(logistic(weighed(WEIGHTS.neither, [1.0, self.neither, stored_neither, log_odds.abs()])));
         let trust = if self.source == Source::Sheet { 0.0 } else { self.trust };
-        let unsure = dot(&UNSURE_WITHIN, &[1.0 - trust, trust]);
+        let unsure = weighed(UNSURE_WITHIN, [1.0 - trust, trust]);
         let [a, b, c, d] = [WEIGHTS.cuts[0], -unsure, unsure, WEIGHTS.cuts[1]].map(|cut| f64::from(logistic(cut)));
         let usual = Thresholds::default();
         let points =

@@ -240,7 +240,7 @@ impl<'a> Inquiry<'a> {
             }
             Source::Sheet | Source::Name => (None, neighbours(word, model).await?),
         };
-        let usual = Some(alike.mean(precedents.shipped_values()));
+        let usual = Some(alike.mean(&precedents.shipped_values));
         let context = self.context();
         let in_english = match precedents.paraphrase().filter(|_| self.question.lang != Lang::En) {
             Some(text) => Some(ask(&context, &fold::for_cache(text), model).await?.yes),

@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn a_word_takes_after_those_with_its_traits() {
         let like = |id| Neighbours::of(&values::of(word(id)));
-        assert!(like("dog").usual("eyes") > 0.5 && like("dog").usual("electric") < -0.7);
+        assert!(like("dog").usual("eyes") > 0.5 && like("dog").usual("electric") < -0.9);
         assert!(like("bus").usual("eyes") < -0.7 && like("bus").usual("moves") > 0.5);
         assert!((like("bus").0.iter().sum::<f32>() - 1.0).abs() < 0.001);
     }

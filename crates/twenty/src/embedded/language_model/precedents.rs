@@ -1,7 +1,7 @@
 //! What a word's traits suggest about any question. A precedent is a question with a decision list over traits, and the
 //! nearest are those for which the model would name the same sorts of thing. `embed_precedents.py` writes their vectors.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use super::{
     readout::dot,
@@ -84,7 +84,8 @@ pub struct Precedents {
     lists: Vec<(f32, DecisionList)>,
     /// The nearest one's cosine and line.
     best: (f32, &'static str),
-    shipped_values: OnceLock<Vec<f32>>,
+    /// Their answer for each shipped word.
+    pub(super) shipped_values: Vec<f32>,
 }
 
 impl Precedents {
@@ -115,21 +116,18 @@ impl Precedents {
         }
         let total: f32 = weights.iter().sum();
         let parsed = |list| DecisionList::parse(list).expect("the shipped precedents are valid");
-        Precedents {
+        let mut precedents = Precedents {
             lists: nearest.iter().zip(weights).map(|(it, weight)| (weight / total, parsed(it.1))).collect(),
             best: nearest.iter().copied().max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default(),
-            shipped_values: OnceLock::new(),
-        }
+            shipped_values: Vec::new(),
+        };
+        precedents.shipped_values = values::SHIPPED.iter().map(|word| precedents.value(word)).collect();
+        precedents
     }
 
     /// Their answer for a word, from about -1 to 1.
     pub(super) fn value(&self, word: &Values) -> f32 {
         self.lists.iter().map(|(weight, list)| weight * list.value(word)).sum()
-    }
-
-    /// Their answer for each shipped word.
-    pub(super) fn shipped_values(&self) -> &[f32] {
-        self.shipped_values.get_or_init(|| values::SHIPPED.iter().map(|word| self.value(word)).collect())
     }
 
     /// From 0 to 1.
@@ -148,7 +146,7 @@ impl Precedents {
             let mean = column.iter().sum::<f32>() / column.len() as f32;
             Vec::from_iter(column.iter().map(|it| it - mean))
         };
-        let own = centred(self.shipped_values());
+        let own = centred(&self.shipped_values);
         let its = centred(&Vec::from_iter(values::of_trait(id)));
         dot(&own, &its) / (dot(&own, &own) * dot(&its, &its)).sqrt().max(1.0)
     }
