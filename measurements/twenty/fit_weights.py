@@ -11,6 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
 
+WEIGHTS = Path(__file__).parents[2] / "content/twenty/weights.json"
 STEPS = ["no", "probably_no", "neither", "probably_yes", "yes"]
 # "Neither" is the answer from this chance of it, and the game's threshold for it is the second number.
 NEITHER_FROM, NEITHER_THRESHOLD = 0.3, 0.4
@@ -26,7 +27,7 @@ def evidence(paths: list[str]) -> dict[str, np.ndarray]:
     rows = [row for row in rows if row.get("basis", "").startswith("model ") and row["label"] in STEPS]
     numbers = [dict(re.findall(r"(\w+) (-?\d+\.\d+)", row["basis"])) for row in rows]
     names = ["model", "neither", "share", "same", "stored", "plainly", "trust", "English", "compared"]
-    names += ["precedents", "usual"]
+    names += ["precedents", "usual", "translated"]
     flags = ["names another", "sheet only", "name only"]
     return (
         {name: np.array([float(row.get(name, "nan")) for row in numbers]) for name in names}
@@ -57,27 +58,35 @@ def loss(odds: np.ndarray, holds: np.ndarray, weights: np.ndarray) -> float:
     return float(-log_expit(np.where(holds, odds, -odds)).sum() + PENALTY * weights @ weights)
 
 
+def regression(signs: np.ndarray, holds: np.ndarray) -> np.ndarray:
+    return np.asarray(minimize(lambda it: loss(it @ signs, holds, it), np.zeros(len(signs))).x)
+
+
 def best_cut(odds: np.ndarray, is_above: np.ndarray, cuts: np.ndarray) -> float:
     return float(max(cuts, key=lambda cut: np.sum((odds > cut) == is_above)))
 
 
-def fit(rows: dict[str, np.ndarray]) -> dict[str, list[float]]:
+def fit(rows: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     step, sided = rows["step"], rows["step"] != 2
     start = np.array([-3, 1, 3] + [0] * 26)
     bounds = [(LEAST_FOR_ANOTHER if at == 5 else None, None) for at in range(len(start))]
     weights = minimize(lambda it: loss(log_odds(rows, it)[sided], step[sided] > 2, it), start, bounds=bounds).x
     odds = log_odds(rows, weights)
     signs = np.array([np.ones_like(odds), rows["neither"], meant(rows, weights[:3]) * (rows["stored"] == 0), abs(odds)])
-    neither = minimize(lambda it: loss(it @ signs, ~sided, it), np.zeros(4)).x
+    neither = regression(signs, ~sided)
     neither[0] += logit(NEITHER_THRESHOLD) - logit(NEITHER_FROM)
     # A plain yes or no begins where it is the label more often than "probably" or the other side is.
     grid = np.arange(0.5, 4, 0.1)
     no, yes = -best_cut(-odds, step == 0, grid), best_cut(odds, step == 4, grid)
-    fitted = {"meant": weights[:3], "yes": weights[3:], "neither": neither, "cuts": [no, yes]}
-    return {name: [round(float(value), 2) for value in values] for name, values in fitted.items()}
+    return {"meant": weights[:3], "yes": weights[3:], "neither": neither, "cuts": np.array([no, yes])}
+
+
+def save(fitted: dict[str, np.ndarray]) -> None:
+    """The file's other weights stay."""
+    text = json.dumps(json.loads(WEIGHTS.read_text()) | {name: it.round(2).tolist() for name, it in fitted.items()})
+    WEIGHTS.write_text(text + "\n")
+    print(text)
 
 
 if __name__ == "__main__":
-    text = json.dumps(fit(evidence(sys.argv[1:])))
-    (Path(__file__).parents[2] / "content/twenty/weights.json").write_text(text + "\n")
-    print(text)
+    save(fit(evidence(sys.argv[1:])))

@@ -80,11 +80,6 @@ impl Config {
         }
     }
 
-    /// The same model, cut off after this many layers.
-    pub fn with_at_most(self, layers: usize) -> Config {
-        Config { num_hidden_layers: self.num_hidden_layers.min(layers.max(1)), ..self }
-    }
-
     pub(crate) fn kv_heads(&self) -> usize {
         self.num_key_value_heads.unwrap_or(self.num_attention_heads)
     }

@@ -111,8 +111,14 @@ impl Decoder {
     /// # Panics
     /// If a sequence is empty, or has a token outside the vocabulary.
     pub fn read(&self, sequences: &mut [Sequence<'_>]) -> Vec<State> {
+        self.read_through(usize::MAX, sequences)
+    }
+
+    /// [`Decoder::read`] with only the first `layers` layers. The caches then serve no pass through more.
+    pub fn read_through(&self, layers: usize, sequences: &mut [Sequence<'_>]) -> Vec<State> {
         assert!(sequences.iter().all(|it| !it.tokens.is_empty()), "every sequence needs a token");
-        if sequences.is_empty() { Vec::new() } else { THREADS.install(|| self.forward(sequences)) }
+        let layers = &self.layers[..layers.clamp(1, self.layers.len())];
+        if sequences.is_empty() { Vec::new() } else { THREADS.install(|| self.forward(layers, sequences)) }
     }
 
     /// The logits of every token that could follow.
@@ -134,7 +140,7 @@ impl Decoder {
         places
     }
 
-    fn forward(&self, sequences: &mut [Sequence<'_>]) -> Vec<State> {
+    fn forward(&self, layers: &[Layer], sequences: &mut [Sequence<'_>]) -> Vec<State> {
         let (config, mut places) = (&self.config, self.places(sequences));
         let tokens = sequences.iter().flat_map(|it| it.tokens);
         let mut state: Vec<f32> = tokens.flat_map(|&token| self.embedding.row(token as usize)).collect();
@@ -142,10 +148,10 @@ impl Decoder {
         let add = |state: &mut [f32], change: Vec<f32>| {
             state.iter_mut().zip(change).for_each(|(value, change)| *value += change * config.residual_multiplier);
         };
-        for (at, layer) in self.layers.iter().enumerate() {
+        for (at, layer) in layers.iter().enumerate() {
             let mut heads = layer.projections.multiply(&self.normed(&state, &layer.attention_norm));
             self.remember(at, &mut heads, &places, sequences);
-            if at + 1 == self.layers.len() {
+            if at + 1 == layers.len() {
                 // The other tokens matter only for their keys and values, which are now all stored.
                 let last_rows = |values: &[f32]| -> Vec<f32> {
                     let rows = values.chunks(values.len() / places.len()).zip(&places);

@@ -86,6 +86,17 @@ fn sequences_share_a_start_and_a_pass_without_seeing_each_other() {
 }
 
 #[test]
+fn reading_through_some_layers_is_reading_a_model_that_has_no_more() {
+    let mut fixture = fixture("smollm3");
+    let (whole, tokens) = (fixture.decoder(Precision::Full, Kernels::best()), fixture.tokens.clone());
+    let states = whole.read_through(2, &mut [Sequence { before: &[], cache: &mut Cache::default(), tokens: &tokens }]);
+    fixture.config.num_hidden_layers = 2;
+    let short = read(&fixture.decoder(Precision::Full, Kernels::best()), &mut Cache::default(), &tokens);
+    assert_eq!(whole.logits(&states[0]), short);
+    assert!(error(&short, &fixture.logits) > 0.1);
+}
+
+#[test]
 fn weights_that_do_not_fit_or_were_cut_short_are_refused() {
     let Fixture { config, checkpoint, .. } = fixture("qwen2");
     let refusal = pack(&fixture("qwen3").config, &checkpoint, Precision::EightBit, &mut Vec::new(), &|_| true);

@@ -49,7 +49,7 @@ struct Job {
 
 impl LocalChat {
     pub async fn load(files: &ModelFiles<'_>, tuning: &Tuning) -> Result<LocalChat> {
-        let model = LanguageModel::load(files, usize::MAX).await?;
+        let model = LanguageModel::load(files).await?;
         Ok(LocalChat(Arc::new(Engine {
             name: files.name().to_owned(),
             temperature: tuning.temperature.or(model.defaults["temperature"].as_f64()).unwrap_or(0.7),

@@ -71,8 +71,7 @@ fn token_ids(one_or_many: &Value) -> Vec<u32> {
 }
 
 impl LanguageModel {
-    /// Layers after the first `most_layers` are left out.
-    pub(crate) async fn load(files: &ModelFiles<'_>, most_layers: usize) -> Result<LanguageModel> {
+    pub(crate) async fn load(files: &ModelFiles<'_>) -> Result<LanguageModel> {
         let unusable = |problem: String| files.unusable(problem);
         let Description { config, tokenizer, tokenizer_config, template_file, defaults, gguf } =
             Description::of(files).await?;
@@ -82,7 +81,7 @@ impl LanguageModel {
         if end_tokens.is_empty() {
             return Err(files.unusable("it names no token that ends a turn"));
         }
-        let decoder = convert(files, Config::read(&config).map_err(unusable)?.with_at_most(most_layers), gguf).await?;
+        let decoder = convert(files, Config::read(&config).map_err(unusable)?, gguf).await?;
         Ok(LanguageModel { decoder, tokenizer: Arc::new(tokenizer), template, end_tokens, defaults })
     }
 

@@ -1,5 +1,6 @@
 //! Hugging Face models run in process, on the CPU.
 
+mod batcher;
 mod chat;
 mod chat_template;
 mod encoders;

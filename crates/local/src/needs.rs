@@ -23,8 +23,8 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// Downloads only the model's configuration. Layers after the first `most_layers` are not counted.
-    pub async fn of(files: &ModelFiles<'_>, most_layers: usize) -> Result<Needs> {
+    /// Downloads only the model's configuration.
+    pub async fn of(files: &ModelFiles<'_>) -> Result<Needs> {
         let unusable = |problem: String| files.unusable(problem);
         let config = match files.is_gguf() {
             false => files.json("config.json").await?,
@@ -36,7 +36,7 @@ impl Needs {
                 download_bytes => return Ok(Needs { download_bytes, ..Needs::default() }),
             },
         };
-        let config = Config::read(&config).map_err(unusable)?.with_at_most(most_layers);
+        let config = Config::read(&config).map_err(unusable)?;
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_USEFUL_CORES)) as f64;
         let memory_bytes = config.packed_bytes(precision());
         Ok(Needs {

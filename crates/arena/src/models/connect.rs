@@ -112,8 +112,7 @@ async fn load_local(model: &str, tuning: &Tuning, audience: &Audience) -> Result
 /// The bytes to download, and the seconds to read a token and to write one.
 #[cfg(feature = "local")]
 pub(crate) async fn local_needs(model: &str, audience: &Audience) -> Result<(u64, [f64; 2])> {
-    let needs =
-        with_local_files(model, audience, async |files| dohyo_local::Needs::of(files, usize::MAX).await).await?;
+    let needs = with_local_files(model, audience, async |files| dohyo_local::Needs::of(files).await).await?;
     Ok((needs.download_bytes, [needs.seconds_to_read_a_token, needs.seconds_to_write_a_token]))
 }
 

@@ -12,8 +12,8 @@ pub(crate) mod wording;
 
 use async_trait::async_trait;
 pub use language_model::{
-    Inquiry, LanguageModel, Neighbours, Precedents, Readout, Scores, fitted_sources, prepare, with_traits,
-    without_doubtful,
+    Inquiry, LanguageModel, Neighbours, Precedents, Readout, Scores, fitted_sources, prepare, prepare_translation,
+    with_traits, without_doubtful,
 };
 use phrasebook::PHRASEBOOK;
 

@@ -3,11 +3,10 @@
 use dohyo_game::Lang;
 
 use super::{
-    Evidence, IS_ITS_NAME, Known, LanguageModel, Scores, Similar, Source, guess_at, neighbours, plainest, readout,
-    sameness, values::value,
+    IS_ITS_NAME, LanguageModel, evidence::for_filling, guess_at, neighbours, plainest, readout, sameness, values::value,
 };
 use crate::{
-    Answer, Probabilities, Side, Thresholds, Word,
+    Answer, Side, Thresholds, Word,
     catalogue::{TRAITS, Trait},
 };
 
@@ -31,16 +30,10 @@ fn contradicts(word: &Word, it: &Trait, answer: Answer) -> bool {
 pub async fn with_traits(word: &Word, ids: &[&str], model: &dyn LanguageModel) -> Result<Word, String> {
     let traits: Vec<&Trait> = TRAITS.iter().filter(|it| ids.contains(&it.id.as_str())).collect();
     let (neighbours, mut filled) = (neighbours(word, model).await?, word.clone());
-    let source = if word.facts.is_empty() { Source::Name } else { Source::Sheet };
     let questions: Vec<String> = traits.iter().map(|it| readout::question(&plainest(it))).collect();
     let scores = model.read(&readout::context(word, &readout::sheet(word), &[]), &questions).await?;
-    let mut answers = Vec::new();
-    for (it, Scores { yes, neither, .. }) in traits.iter().zip(scores) {
-        let usual = Some(neighbours.usual(&it.id));
-        let similar = Some(Similar { id: &it.id, known: Known::Estimated(yes), likeness: None });
-        let evidence = Evidence { source, model: yes, neither, trust: 1.0, usual, similar, ..Evidence::default() };
-        answers.push((it, Probabilities { declined: false, ..evidence.probabilities() }));
-    }
+    let answer = |(it, scores): (&'static Trait, _)| (it, for_filling(word, scores, neighbours.usual(&it.id)));
+    let mut answers = Vec::from_iter(traits.into_iter().zip(scores).map(answer));
     answers.sort_by(|one, other| (other.1.yes - 0.5).abs().total_cmp(&(one.1.yes - 0.5).abs()));
     for (it, given) in answers {
         let opposite = if given.yes > 0.5 { Answer::ProbablyNo } else { Answer::ProbablyYes };

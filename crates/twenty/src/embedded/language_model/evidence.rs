@@ -1,10 +1,10 @@
-//! Weighs the model's reading against the word's traits. `measurements/twenty/fit_weights.py` fits the numbers.
+//! Weighs the model's reading against the word's traits. The scripts in `measurements/twenty` fit the numbers.
 
 use std::{fmt, sync::LazyLock};
 
 use serde::Deserialize;
 
-use super::readout::dot;
+use super::readout::{Scores, dot};
 use crate::{Probabilities, Thresholds, Word, catalogue::TRAITS};
 
 pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/weights.json");
@@ -19,12 +19,21 @@ struct Weights {
     neither: [f32; 4],
     /// The log-odds at which a plain no ends and a plain yes begins.
     cuts: [f32; 2],
+    /// The log-odds of yes, from: 1, those of `yes`, and the model's score for its translation of the question.
+    translated: [f32; 3],
+    /// The log-odds that a trait holds, from: 1, the model's score, what is usual, and the lack of a sheet.
+    filled: [f32; 4],
 }
+
+/// Beyond these log-odds a translation hardly ever turns an answer, and is not worth the second that it takes.
+const DOUBTFUL_WITHIN: f32 = 2.5;
 
 /// Within this of even log-odds the answer is unsure: the first where the model decides nearly alone, as it does beside
 /// a sheet, and the second where trusted precedents weigh in. Then a close call lies in the thing itself, and asking again
 /// would not help.
 const UNSURE_WITHIN: [f32; 2] = [0.3, 0.02];
+/// The same after a translation, which leaves fewer close calls.
+const UNSURE_WITHIN_TRANSLATED: [f32; 2] = [0.5, 0.02];
 
 static WEIGHTS: LazyLock<Weights> =
     LazyLock::new(|| serde_json::from_str(SOURCE).expect("the shipped weights are valid"));
@@ -78,6 +87,8 @@ pub(super) struct Evidence {
     pub usual: Option<f32>,
     /// The model's score for the nearest of them in English, if the question is in another language.
     pub in_english: Option<f32>,
+    /// The model's score for its own translation of the question.
+    pub translated: Option<f32>,
     pub similar: Option<Similar>,
     /// The answer to a comparison, by the word's estimated measures.
     pub compared: Option<f32>,
@@ -125,25 +136,41 @@ impl Evidence {
             .expect("each weight has a sign")
     }
 
-    /// `yes` is stretched so that the default thresholds fall on the fitted cuts.
+    /// A comparison is not, since its doubt is in the measures and a translation may change the thing compared.
+    pub(super) fn is_worth_translating(&self) -> bool {
+        self.compared.is_none() && weighed(WEIGHTS.yes, self.signs()).abs() < DOUBTFUL_WITHIN
+    }
+
     pub(super) fn probabilities(&self) -> Probabilities {
-        let log_odds = weighed(WEIGHTS.yes, self.signs());
+        let (log_odds, unsure_within) = match (weighed(WEIGHTS.yes, self.signs()), self.translated) {
+            (log_odds, Some(score)) => (weighed(WEIGHTS.translated, [1.0, log_odds, score]), UNSURE_WITHIN_TRANSLATED),
+            (log_odds, None) => (log_odds, UNSURE_WITHIN),
+        };
         let is_stored_neither = self.similar.is_some_and(|it| it.known == Known::Stored(0.0));
         let stored_neither = if is_stored_neither { self.meant() } else { 0.0 };
-        let neither =
-            f64::from(logistic(weighed(WEIGHTS.neither, [1.0, self.neither, stored_neither, log_odds.abs()])));
         let trust = if self.source == Source::Sheet { 0.0 } else { self.trust };
-        let unsure = weighed(UNSURE_WITHIN, [1.0 - trust, trust]);
-        let [a, b, c, d] = [WEIGHTS.cuts[0], -unsure, unsure, WEIGHTS.cuts[1]].map(|cut| f64::from(logistic(cut)));
-        let usual = Thresholds::default();
-        let points =
-            [(0.0, 0.0), (a, usual.no), (b, usual.probably_no), (c, usual.probably_yes), (d, usual.yes), (1.0, 1.0)];
-        let chance = f64::from(logistic(log_odds));
-        let at = points[1..5].partition_point(|(cut, _)| *cut < chance);
-        let ((from, low), (to, high)) = (points[at], points[at + 1]);
-        let yes = low + (high - low) * (chance - from) / (to - from);
-        Probabilities { yes, neither, declined: at == 2 && neither < usual.neither, ..Probabilities::default() }
+        stretched(log_odds, [self.neither, stored_neither], weighed(unsure_within, [1.0 - trust, trust]))
     }
+}
+
+/// The answer to a trait that is to be stored, from the model's scores and what is usual for similar words.
+pub(super) fn for_filling(word: &Word, scores: Scores, usual: f32) -> Probabilities {
+    let log_odds = weighed(WEIGHTS.filled, [1.0, scores.yes, usual, f32::from(word.facts.is_empty())]);
+    Probabilities { declined: false, ..stretched(log_odds, [scores.neither, 0.0], UNSURE_WITHIN[1]) }
+}
+
+/// `yes` is stretched so that the default thresholds fall on the fitted cuts.
+fn stretched(log_odds: f32, [neither, stored_neither]: [f32; 2], unsure: f32) -> Probabilities {
+    let neither = f64::from(logistic(weighed(WEIGHTS.neither, [1.0, neither, stored_neither, log_odds.abs()])));
+    let [a, b, c, d] = [WEIGHTS.cuts[0], -unsure, unsure, WEIGHTS.cuts[1]].map(|cut| f64::from(logistic(cut)));
+    let usual = Thresholds::default();
+    let points =
+        [(0.0, 0.0), (a, usual.no), (b, usual.probably_no), (c, usual.probably_yes), (d, usual.yes), (1.0, 1.0)];
+    let chance = f64::from(logistic(log_odds));
+    let at = points[1..5].partition_point(|(cut, _)| *cut < chance);
+    let ((from, low), (to, high)) = (points[at], points[at + 1]);
+    let yes = low + (high - low) * (chance - from) / (to - from);
+    Probabilities { yes, neither, declined: at == 2 && neither < usual.neither, ..Probabilities::default() }
 }
 
 /// For an operator, and for the script that fits the weights.
@@ -163,6 +190,7 @@ impl fmt::Display for Evidence {
             ("precedents", self.own),
             ("usual", self.usual),
             ("in English", self.in_english),
+            ("translated", self.translated),
             ("compared", self.compared),
         ] {
             score.map_or(Ok(()), |score| write!(f, ", {name} {score:.2}"))?;

@@ -10,6 +10,7 @@ mod precedents;
 mod readout;
 #[cfg(test)]
 mod tests;
+mod translation;
 mod values;
 
 use std::sync::OnceLock;
@@ -21,6 +22,7 @@ use evidence::{Evidence, Known, Similar, Source};
 pub use neighbours::Neighbours;
 pub use precedents::Precedents;
 pub use readout::{Readout, Scores};
+pub use translation::prepare_translation;
 use values::value;
 
 use super::{
@@ -53,11 +55,14 @@ pub trait LanguageModel: Sync {
 
     /// [`Neighbours::near`] its state after the ending.
     async fn neighbours(&self, context: &[String], ending: &str) -> Result<Neighbours, String>;
+
+    /// What it writes after the ending, up to a question mark or the end of the line. `None` if that runs on.
+    async fn write_question(&self, context: &[String], ending: &str) -> Result<Option<String>, String>;
 }
 
 /// The texts that decide its answers. Cached answers depend on them.
-pub fn fitted_sources() -> [&'static str; 4] {
-    [readout::SOURCE, evidence::SOURCE, precedents::SOURCE, neighbours::SOURCE]
+pub fn fitted_sources() -> [&'static str; 5] {
+    [readout::SOURCE, evidence::SOURCE, precedents::SOURCE, neighbours::SOURCE, translation::SOURCE]
 }
 
 fn plainest(it: &Trait) -> String {
@@ -183,8 +188,14 @@ impl<'a> Inquiry<'a> {
         if refusal + looks_refused >= REFUSAL_SETTLES && !self.names_another() {
             return Ok(Found::new(reply, format!("no question: model {refusal:.2}, share {looks_refused:.2}")).into());
         }
-        let evidence = self.evidence(scores, nearest, model).await?;
-        let (mut probabilities, mut basis) = (evidence.probabilities(), evidence.to_string());
+        let (mut evidence, mut read_as) = (self.evidence(scores, nearest, model).await?, String::new());
+        if evidence.is_worth_translating()
+            && let Some(english) = self.translation(model).await?
+        {
+            evidence.translated = Some(ask(&self.context(), &english, model).await?.yes);
+            read_as = format!("; translated as {english:?}");
+        }
+        let (mut probabilities, mut basis) = (evidence.probabilities(), format!("{evidence}{read_as}"));
         if probabilities.yes > 0.5 && self.may_be_a_guess() {
             let same = sameness(&question.folded, &guess_at(self.word.heading.name(question.lang)), model).await?;
             // Where the word has names in the player's language, the operator has said what wins.
@@ -261,7 +272,8 @@ impl<'a> Inquiry<'a> {
             compared = measures::estimate(word, model).await?.and_then(compare);
         }
         let (Scores { yes, neither, .. }, trust) = (scores, precedents.trust());
-        Ok(Evidence { source, model: yes, neither, trust, own, usual, in_english, similar, compared, names_another })
+        let read = Evidence { source, model: yes, neither, names_another, ..Evidence::default() };
+        Ok(Evidence { trust, own, usual, in_english, similar, compared, ..read })
     }
 }
 

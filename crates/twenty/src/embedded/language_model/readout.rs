@@ -73,9 +73,13 @@ impl Readout {
     }
 }
 
-/// Each text goes in on one line, and cannot form a control token such as `<|im_end|>`.
+/// On one line, and unable to form a control token such as `<|im_end|>`.
+pub(super) fn harmless(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace('<', "< ")
+}
+
 fn fill(prompt: &str, texts: &[&str]) -> String {
-    let texts = texts.iter().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" ").replace('<', "< "));
+    let texts = texts.iter().map(|text| harmless(text));
     READOUT.prompts[prompt]
         .split("{}")
         .zip(texts.chain([String::new()]))

@@ -40,6 +40,17 @@ impl LanguageModel for Script {
     async fn neighbours(&self, _: &[String], ending: &str) -> Result<Neighbours, String> {
         Ok(Neighbours::of(&values::of(word(if ending.contains("viaduct") { "bridge" } else { "dog" }))))
     }
+
+    async fn write_question(&self, context: &[String], ending: &str) -> Result<Option<String>, String> {
+        let known = [
+            ("Thing: dragon\nJapanese: 角ある?", " Does it have horns"),
+            ("Thing: dragon\nKorean: 무서워?", " is it a dragon"),
+            ("Thing: dragon\nSpanish: es una hidra?", " is it a winged serpent"),
+            ("Thing: unknown\nSpanish: es una hidra?", " is it a hydra"),
+        ];
+        let prompt = context.concat() + ending;
+        Ok(known.iter().find(|(text, _)| prompt.contains(text)).map(|it| it.1.to_owned()))
+    }
 }
 
 /// Finds every question most like one trait.
@@ -103,6 +114,28 @@ fn a_word_with_only_a_name_takes_after_the_shipped_words_that_it_resembles() {
 fn a_question_in_another_language_is_also_asked_as_its_nearest_precedent_in_english() {
     assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", 1.0), ("なつく", -0.1)]), Side::Yes);
     assert_eq!(side(&shiba(), "飼い主になつく？", &[("is it tame", -1.0), ("なつく", -0.1)]), Side::No);
+}
+
+fn dragon() -> Word {
+    Word::parse("facts = 'It breathes fire.'\nnames = {en = 'dragon', es = 'dragón', ko = '드래곤'}", "dragon").unwrap()
+}
+
+#[test]
+fn only_a_doubtful_question_is_translated() {
+    assert_eq!(side(&dragon(), "角ある？", &[("have horns", 1.0), ("角", -0.3)]), Side::Yes);
+    assert_eq!(side(&dragon(), "角ある？", &[("have horns", -1.0), ("角", 0.1)]), Side::No);
+    assert_eq!(side(&dragon(), "角ある？", &[("have horns", 3.0), ("角", -1.0)]), Side::No);
+}
+
+#[test]
+fn a_translation_cannot_turn_a_question_into_the_right_guess() {
+    assert_eq!(side(&dragon(), "무서워?", &[("is it a dragon", 1.5), ("무서워", -0.4)]), Side::No);
+    assert_eq!(side(&dragon(), "¿Es una hidra?", &[("serpent", 1.5), ("hydra", -1.0), ("hidra", 0.1)]), Side::No);
+}
+
+#[test]
+fn every_language_has_its_examples_of_translation() {
+    assert_eq!(at_once(async { Ok(prepare_translation(&Script(&[])).await) }), Ok(()));
 }
 
 #[test]

@@ -93,6 +93,6 @@ impl Host {
                 large.prepare(&*bank.word_even_if_removed(&id).await?, bank.rules()).await?;
             }
         }
-        Ok(())
+        large.prepare_translation().await
     }
 }

@@ -73,6 +73,10 @@ impl LanguageModel for Large {
     async fn neighbours(&self, _: &[String], _: &str) -> std::result::Result<Neighbours, String> {
         match *self {}
     }
+
+    async fn write_question(&self, _: &[String], _: &str) -> std::result::Result<Option<String>, String> {
+        match *self {}
+    }
 }
 
 pub async fn vector_file(_: &Audience) -> Result<Vec<u8>> {

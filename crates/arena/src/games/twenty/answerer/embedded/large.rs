@@ -15,12 +15,15 @@ const MEMORY_BYTES: u64 = 4_000_000_000;
 const MOST_REMEMBERED: usize = 8192;
 /// A sweep puts one question to every word, and a game many questions to one.
 const MOST_PLACED: usize = 256;
+/// A player's question is short, and the model writes only a few tokens a second.
+const MOST_WRITTEN_TOKENS: usize = 24;
 
 pub(crate) struct Large {
     reader: StateReader,
     remembered: Cache<(String, String), Scores>,
     precedents: Cache<String, Precedents>,
     neighbours: Cache<String, Neighbours>,
+    written: Cache<(String, String), Option<String>>,
 }
 
 impl Large {
@@ -35,15 +38,17 @@ impl Large {
 
     /// The bytes that have yet to be downloaded.
     pub(crate) async fn missing_bytes(audience: &Audience) -> Result<u64> {
-        let Readout { model, layers, .. } = Readout::shipped();
-        Ok(with_local_files(model, audience, async |files| Needs::of(files, *layers).await).await?.download_bytes)
+        Ok(with_local_files(&Readout::shipped().model, audience, async |files| Needs::of(files).await)
+            .await?
+            .download_bytes)
     }
 
     pub(crate) async fn load(audience: &Audience) -> Result<Large> {
         let Readout { model, layers, .. } = Readout::shipped();
         let reader = with_local_files(model, audience, async |files| StateReader::load(files, *layers).await).await?;
         let (precedents, neighbours) = (Cache::new(MOST_PLACED), Cache::new(MOST_PLACED));
-        Ok(Large { reader, remembered: Cache::new(MOST_REMEMBERED), precedents, neighbours })
+        let (remembered, written) = (Cache::new(MOST_REMEMBERED), Cache::new(MOST_REMEMBERED));
+        Ok(Large { reader, remembered, precedents, neighbours, written })
     }
 
     async fn state(&self, context: &[String], ending: &str) -> std::result::Result<Vec<f32>, String> {
@@ -78,5 +83,11 @@ impl LanguageModel for Large {
     async fn neighbours(&self, context: &[String], ending: &str) -> std::result::Result<Neighbours, String> {
         let find = async { Ok(Neighbours::near(&self.state(context, ending).await?)) };
         self.neighbours.get_or_insert_async(ending, find).await
+    }
+
+    async fn write_question(&self, context: &[String], ending: &str) -> std::result::Result<Option<String>, String> {
+        let write = self.reader.finish_line(context, ending, &['?', '\n'], MOST_WRITTEN_TOKENS);
+        let key = (fingerprint(context.concat()), ending.to_owned());
+        self.written.get_or_insert_async(&key, write).await.map_err(|error| error.to_string())
     }
 }

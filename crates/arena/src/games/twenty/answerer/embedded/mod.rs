@@ -166,6 +166,11 @@ impl LargeAnswerer {
         embedded::prepare(word, rules, model).await.map_err(Error::Failed)
     }
 
+    pub(crate) async fn prepare_translation(&self) -> Result<()> {
+        let Some(model) = self.model.get() else { return Ok(()) };
+        embedded::prepare_translation(model).await.map_err(Error::Failed)
+    }
+
     fn inquiry<'a>(case: &Case<'a>) -> Inquiry<'a> {
         Inquiry::new(case.question, case.word, case.bank.lexicon(), case.rules)
     }
