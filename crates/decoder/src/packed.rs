@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Checkpoint, Config, Kernels, Precision, Result,
-    checkpoint::map,
+    checkpoint::{lacks, map},
     kernels::BLOCK,
     matrix::{Matrix, lay_out},
 };
@@ -60,7 +60,7 @@ impl Writer<'_> {
     }
 
     fn require(&self, name: &str, length: usize) -> Result<Vec<f32>> {
-        self.read(name, length)?.ok_or_else(|| format!("its weights lack {name}"))
+        self.read(name, length)?.ok_or_else(|| lacks(name))
     }
 
     fn put_vector(&mut self, name: &str, values: &[f32]) -> Result<()> {

@@ -19,7 +19,7 @@ const PASS_TOKENS: usize = 96;
 const CONTEXT_TOKENS: usize = 32;
 
 /// Of contexts that are kept. SmolLM3 takes 2 KB for each token and layer.
-pub(crate) const KEPT_TOKENS: usize = 6000;
+pub(crate) const KEPT_TOKENS: usize = 4000;
 
 pub(crate) type States = Vec<Vec<f32>>;
 

@@ -5,8 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use candle_core::{DType, Device};
-use candle_nn::VarBuilder;
+use candle_core::{Device, Tensor};
 use serde_json::Value;
 use tokenizers::Tokenizer;
 
@@ -184,11 +183,11 @@ impl<'a> ModelFiles<'a> {
 pub(crate) struct Weights(pub Vec<PathBuf>);
 
 impl Weights {
-    pub(crate) fn load(&self) -> Result<VarBuilder<'static>> {
+    pub(crate) fn tensors(&self) -> Result<HashMap<String, Tensor>> {
         let mut tensors = HashMap::new();
         for path in &self.0 {
             tensors.extend(candle_core::safetensors::load(path, &Device::Cpu)?);
         }
-        Ok(VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu))
+        Ok(tensors)
     }
 }

@@ -117,12 +117,12 @@ mod tests {
 
     #[tokio::test]
     async fn lines_that_are_written_together_end_where_they_are_told_to_or_not_at_all() {
-        let (reader, context) = (reader().await, texts(["Start"]));
-        let [one, other] = ["Startq", "Startxyz"].map(|text| likeliest(&reader, text, 4));
+        let (reader, context, other_context) = (reader().await, texts(["Start"]), texts(["A"]));
+        let [one, other] = ["Startq", "AAAA"].map(|text| likeliest(&reader, text, 4));
         let ends = &*Vec::from_iter([&one, &other].map(|it| it.chars().last().unwrap())).leak();
         let (first, second, endless) = tokio::join!(
             reader.finish_line(&context, "q", ends, 4),
-            reader.finish_line(&context, "xyz", ends, 4),
+            reader.finish_line(&other_context, "AAA", ends, 4),
             reader.finish_line(&context, "q", &[], 4),
         );
         let expected = [&one, &other].map(|it| it.split(ends).next().map(String::from));
