@@ -12,7 +12,7 @@ answer-unsure = I can't answer that one with confidence. Try putting it another 
 
 twenty-not-the-answer = “{ $name }” is not the answer.
 twenty-welcome = I am thinking of something. You have { $limit } yes-or-no questions to find it; name it to win. Type /hint for a hint, which costs a question, or /giveup to give up.
-twenty-embedded = The built-in answerer is playing. Short, plain questions suit it best.
+twenty-embedded = The embedded answerer is playing. Short, plain questions suit it best.
 twenty-no-turn = (No turn was used.)
 twenty-repeated = You have asked that already: { $answer }
 twenty-too-long = A question may have { $limit } characters at most, and that one has { $length }.

@@ -144,8 +144,11 @@ pub async fn growth() {
 pub async fn overload() {
     let home = Home::new("http://127.0.0.1:1/v1", "local");
     let (site, pause) = (Site::start(&home).await, Duration::from_millis(200));
-    let novel =
-        |number: usize| format!("Would a lighthouse keeper in the year {number} have wanted to paint a picture of it?");
+    // A question that is not in English may be translated too, which costs more.
+    let novel = |number: usize| match number % 2 {
+        0 => format!("Would a lighthouse keeper in the year {number} have wanted to paint a picture of it?"),
+        _ => format!("西暦{number}年の灯台守なら、それを絵に描きたがったでしょうか？"),
+    };
     let (first, mut connection) = (site.games(1).await.remove(0), Connection::to(&site.address).await);
     while connection.send(&first.ask(&novel(0))).await.status != 200 {
         tokio::time::sleep(pause).await;

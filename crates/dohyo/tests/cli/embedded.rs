@@ -32,7 +32,7 @@ fn the_light_answerer_stands_in_and_reads_questions_that_no_table_has() {
     let ran = home.run("twenty eval set.jsonl --rows rows.jsonl --json").exits(0);
     assert_has(
         &ran.err,
-        &["the light answerer stands in: the language model needs 4.0 GB of memory, and 3.0 GB is free"],
+        &["the light answerer stands in: the language model needs 4.4 GB of memory, and 3.0 GB is free"],
     );
     let report = ran.json();
     assert_eq!(

@@ -8,8 +8,8 @@ use quick_cache::sync::Cache;
 
 use crate::{Audience, Error, Result, models::with_local_files};
 
-/// What the whole process takes at most, which is while the light answerer stands in and the model is converted.
-const MEMORY_BYTES: u64 = 4_000_000_000;
+/// What the whole process takes at most.
+const MEMORY_BYTES: u64 = 4_400_000_000;
 
 /// A word's measures and a trait's plainest phrasing are wanted again and again.
 const MOST_REMEMBERED: usize = 8192;

@@ -22,7 +22,7 @@ use dohyo_twenty::{
 pub(crate) use large::Large;
 pub use light::vector_file;
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::{Mutex, Semaphore, SemaphorePermit};
 
 use super::case::{Case, Raw};
 use crate::{Audience, Error, Progress, Result, engine::gate::Halt};
@@ -76,13 +76,23 @@ impl LightAnswerer {
         work.await
     }
 
+    async fn take_turn(&self) -> Option<[SemaphorePermit<'_>; 2]> {
+        Some([self.queue.try_acquire().ok()?, self.turn.acquire().await.ok()?])
+    }
+
+    /// Frees the inference model for good. A question that is still to come would load it again, so it is rejected.
+    async fn retire(&self) {
+        let _last_turn = self.turn.acquire().await;
+        self.turn.close();
+        self.models.unload_reasoner().await;
+    }
+
     pub(crate) async fn read(&self, case: &Case<'_>) -> std::result::Result<Raw, Halt> {
         let lexicon = case.bank.lexicon();
         let EmbeddedAnswer { probabilities, basis } = match embedded::read_by_rule(case.question, case.word, lexicon) {
             Some(reading) => reading,
             None => {
-                let _place = self.queue.try_acquire().map_err(|_| Halt::Busy)?;
-                let _turn = self.turn.acquire().await;
+                let _turn = self.take_turn().await.ok_or(Halt::Busy)?;
                 embedded::read_by_models(case.question, case.word, lexicon, &self.models)
                     .await
                     .map_err(Error::Failed)?
@@ -133,9 +143,8 @@ impl LargeAnswerer {
     pub(crate) async fn load(&self) -> Result<&Large> {
         let model = Large::load(&self.audience).await?;
         self.light.models.load_encoder().await?;
-        let model = self.model.get_or_init(|| model);
-        self.light.models.unload_reasoner().await;
-        Ok(model)
+        self.light.retire().await;
+        Ok(self.model.get_or_init(|| model))
     }
 
     /// Loads the model if this machine can have it. If not, it says why, once.
@@ -190,5 +199,19 @@ impl LargeAnswerer {
             }
         };
         Ok(Raw { probabilities, basis: Some(basis) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_stand_in_finishes_its_queue_before_it_retires_and_takes_no_question_after() {
+        let light = LightAnswerer::new(&Audience::default());
+        let (running, gets_a_turn) = (light.take_turn().await, async || light.take_turn().await.is_some());
+        let (earlier, (), later, ()) =
+            tokio::join!(biased; gets_a_turn(), light.retire(), gets_a_turn(), async { drop(running) });
+        assert_eq!([earlier, later, gets_a_turn().await], [true, false, false]);
     }
 }
