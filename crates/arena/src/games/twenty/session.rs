@@ -8,6 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use dohyo_game::Lang;
 use dohyo_game::Money;
 use dohyo_twenty::{Question, Word};
 use futures::{StreamExt, stream};
@@ -150,6 +151,12 @@ impl Session {
     pub fn read_ahead(&self, word: &Word) {
         let (answerer, bank, word) = (self.answerer.clone(), self.bank.clone(), word.clone());
         tokio::spawn(async move { answerer.large()?.prepare(&word, bank.rules()).await.ok() });
+    }
+
+    /// Likewise its examples of translation from the player's language.
+    pub fn read_ahead_in(&self, lang: Lang) {
+        let answerer = self.answerer.clone();
+        tokio::spawn(async move { answerer.large()?.prepare_translation(&[lang]).await.ok() });
     }
 
     pub(crate) fn case<'a>(&'a self, word: &'a Word, question: &'a Question) -> Case<'a> {

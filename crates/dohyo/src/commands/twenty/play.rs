@@ -89,6 +89,7 @@ impl Play {
             output::aside(&phrases.say("twenty-embedded"));
             session.get_ready().await?;
             session.read_ahead(word);
+            session.read_ahead_in(phrases.0);
         }
         let mut terminal = TerminalGame { context, game: LocalGame::new(&session, word) };
         terminal.say(&phrases.fill("twenty-welcome", json!({"limit": LIMIT})));

@@ -35,6 +35,10 @@ const UNSURE_WITHIN: [f32; 2] = [0.3, 0.02];
 /// The same after a translation, which leaves fewer close calls.
 const UNSURE_WITHIN_TRANSLATED: [f32; 2] = [0.5, 0.02];
 
+/// A trait that similar words lack seldom holds, even at this score. But it may be the very thing that the word is known
+/// for, such as an armadillo's shell, so it is stored as neither.
+const MAY_SET_IT_APART: f32 = 0.7;
+
 static WEIGHTS: LazyLock<Weights> =
     LazyLock::new(|| serde_json::from_str(SOURCE).expect("the shipped weights are valid"));
 
@@ -87,7 +91,7 @@ pub(super) struct Evidence {
     pub usual: Option<f32>,
     /// The model's score for the nearest of them in English, if the question is in another language.
     pub in_english: Option<f32>,
-    /// The model's score for its own translation of the question.
+    /// The score of the model's own translation of the question.
     pub translated: Option<f32>,
     pub similar: Option<Similar>,
     /// The answer to a comparison, by the word's estimated measures.
@@ -156,6 +160,9 @@ impl Evidence {
 /// The answer to a trait that is to be stored, from the model's scores and what is usual for similar words.
 pub(super) fn for_filling(word: &Word, scores: Scores, usual: f32) -> Probabilities {
     let log_odds = weighed(WEIGHTS.filled, [1.0, scores.yes, usual, f32::from(word.facts.is_empty())]);
+    if log_odds < 0.0 && scores.yes >= MAY_SET_IT_APART {
+        return Probabilities { yes: 0.5, neither: 1.0, ..Probabilities::default() };
+    }
     Probabilities { declined: false, ..stretched(log_odds, [scores.neither, 0.0], UNSURE_WITHIN[1]) }
 }
 

@@ -192,7 +192,7 @@ impl<'a> Inquiry<'a> {
         if evidence.is_worth_translating()
             && let Some(english) = self.translation(model).await?
         {
-            evidence.translated = Some(ask(&self.context(), &english, model).await?.yes);
+            evidence.translated = Some(self.score_in_english(&english, model).await?);
             read_as = format!("; translated as {english:?}");
         }
         let (mut probabilities, mut basis) = (evidence.probabilities(), format!("{evidence}{read_as}"));

@@ -44,6 +44,7 @@ impl LanguageModel for Script {
     async fn write_question(&self, context: &[String], ending: &str) -> Result<Option<String>, String> {
         let known = [
             ("Thing: dragon\nJapanese: 角ある?", " Does it have horns"),
+            ("Korean: 발이 넷 달렸나?", " Does it have four legs"),
             ("Thing: dragon\nKorean: 무서워?", " is it a dragon"),
             ("Thing: dragon\nSpanish: es una hidra?", " is it a winged serpent"),
             ("Thing: unknown\nSpanish: es una hidra?", " is it a hydra"),
@@ -128,6 +129,12 @@ fn only_a_doubtful_question_is_translated() {
 }
 
 #[test]
+fn a_stored_trait_answers_a_translation_that_is_its_phrasing() {
+    let ask = |id| side(word(id), "발이 넷 달렸나?", &[("four legs", 2.0), ("넷", 0.2)]);
+    assert_eq!([ask("penguin"), ask("dog")], [Side::No, Side::Yes]);
+}
+
+#[test]
 fn a_translation_cannot_turn_a_question_into_the_right_guess() {
     assert_eq!(side(&dragon(), "무서워?", &[("is it a dragon", 1.5), ("무서워", -0.4)]), Side::No);
     assert_eq!(side(&dragon(), "¿Es una hidra?", &[("serpent", 1.5), ("hydra", -1.0), ("hidra", 0.1)]), Side::No);
@@ -135,7 +142,7 @@ fn a_translation_cannot_turn_a_question_into_the_right_guess() {
 
 #[test]
 fn every_language_has_its_examples_of_translation() {
-    assert_eq!(at_once(async { Ok(prepare_translation(&Script(&[])).await) }), Ok(()));
+    assert_eq!(at_once(async { Ok(prepare_translation(&Lang::ALL, &Script(&[])).await) }), Ok(()));
 }
 
 #[test]
@@ -200,8 +207,14 @@ fn a_known_thing_can_be_the_word_under_a_foreign_name() {
 }
 
 #[test]
+fn a_trait_that_the_model_is_sure_of_is_not_filled_in_as_no_because_similar_words_lack_it() {
+    let shell = |script| at_once(with_traits(&shiba(), &["shell"], &Script(script))).traits.get("shell");
+    assert_eq!([shell(&[("", 0.96)]), shell(&[("", 0.3)])], [Some(Answer::Neither), Some(Answer::No)]);
+}
+
+#[test]
 fn filled_traits_do_not_contradict_each_other() {
-    let filled = at_once(with_traits(&shiba(), &["hard", "soft"], &Script(&[("soft", 2.5), ("", 0.9)])));
+    let filled = at_once(with_traits(&shiba(), &["hard", "soft"], &Script(&[("soft", 3.5), ("", 2.5)])));
     assert_eq!(["hard", "soft"].map(|id| filled.traits.get(id).unwrap().side()), [Side::No, Side::Yes]);
 }
 

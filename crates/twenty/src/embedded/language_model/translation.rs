@@ -5,8 +5,8 @@ use std::{collections::HashMap, sync::LazyLock};
 use dohyo_game::Lang;
 use serde::Deserialize;
 
-use super::{Inquiry, LanguageModel, readout::harmless};
-use crate::text::fold;
+use super::{Inquiry, LanguageModel, Meaning, PHRASEBOOK, ask, readout::harmless, value};
+use crate::{Question, text::fold};
 
 pub(super) const SOURCE: &str = include_str!("../../../../../content/twenty/translations.toml");
 
@@ -41,11 +41,11 @@ async fn translate(thing: &str, text: &str, lang: Lang, model: &dyn LanguageMode
     model.write_question(&[context], &ending(thing, text)).await
 }
 
-/// Has the model read the examples of every language, which takes longer than any translation.
-pub async fn prepare_translation(model: &dyn LanguageModel) -> Result<(), String> {
+/// Has the model read the examples of these languages, which takes longer than any translation.
+pub async fn prepare_translation(langs: &[Lang], model: &dyn LanguageModel) -> Result<(), String> {
     let Example { thing, question } = &PROMPT.examples[0];
-    for lang in Lang::ALL {
-        translate(thing, &question[&lang], lang, model).await?;
+    for lang in langs {
+        translate(thing, &question[lang], *lang, model).await?;
     }
     Ok(())
 }
@@ -60,5 +60,15 @@ impl Inquiry<'_> {
             text.contains(|it: char| it.is_ascii_alphabetic()) && !text.contains(&fold::for_cache(name))
         };
         Ok(written.map(|text| fold::for_cache(&text)).filter(is_usable))
+    }
+
+    /// A stored trait answers its very phrasing, as it would for a player who asked in English.
+    pub(super) async fn score_in_english(&self, english: &str, model: &dyn LanguageModel) -> Result<f32, String> {
+        if let Some(Meaning::Trait(it)) = PHRASEBOOK.exact(&Question::of_any_length(english, Lang::En))
+            && let Some(stored) = self.word.traits.get(&it.id)
+        {
+            return Ok(value(stored));
+        }
+        Ok(ask(&self.context(), english, model).await?.yes)
     }
 }

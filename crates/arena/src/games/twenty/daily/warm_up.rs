@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use dohyo_game::Lang;
+
 use super::{Host, Readiness};
 use crate::{
     Result,
@@ -93,6 +95,6 @@ impl Host {
                 large.prepare(&*bank.word_even_if_removed(&id).await?, bank.rules()).await?;
             }
         }
-        large.prepare_translation().await
+        large.prepare_translation(&Lang::ALL).await
     }
 }

@@ -14,7 +14,7 @@ use std::sync::{
 
 #[cfg(not(feature = "local"))]
 use absent::{self as large, self as light};
-use dohyo_game::fingerprint;
+use dohyo_game::{Lang, fingerprint};
 use dohyo_twenty::{
     HouseRules, Word,
     embedded::{self, EmbeddedAnswer, Inquiry},
@@ -175,9 +175,9 @@ impl LargeAnswerer {
         embedded::prepare(word, rules, model).await.map_err(Error::Failed)
     }
 
-    pub(crate) async fn prepare_translation(&self) -> Result<()> {
+    pub(crate) async fn prepare_translation(&self, langs: &[Lang]) -> Result<()> {
         let Some(model) = self.model.get() else { return Ok(()) };
-        embedded::prepare_translation(model).await.map_err(Error::Failed)
+        embedded::prepare_translation(langs, model).await.map_err(Error::Failed)
     }
 
     fn inquiry<'a>(case: &Case<'a>) -> Inquiry<'a> {
@@ -205,10 +205,12 @@ impl LargeAnswerer {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::progress::Log;
 
     #[tokio::test]
     async fn the_stand_in_finishes_its_queue_before_it_retires_and_takes_no_question_after() {
-        let light = LightAnswerer::new(&Audience::default());
+        let audience = Audience { watcher: Arc::new(Log), person: None, interrupt: Default::default() };
+        let light = LightAnswerer::new(&audience);
         let (running, gets_a_turn) = (light.take_turn().await, async || light.take_turn().await.is_some());
         let (earlier, (), later, ()) =
             tokio::join!(biased; gets_a_turn(), light.retire(), gets_a_turn(), async { drop(running) });
