@@ -17,7 +17,18 @@ from fit_neighbours import requests, values
 from fit_weights import regression, save
 from states import states_of
 
-from examples import CONTENT, LANGS, PROMPTS, TRAITS, Table, context, fold, sheet, table, title
+from examples import (
+    CONTENT,
+    LANGS,
+    PROMPTS,
+    TRAITS,
+    Table,
+    context,
+    fold,
+    sheet,
+    table,
+    title,
+)
 
 FIT = Path(__file__).parent / "fit"
 SHIPPED = np.array([values(table(path)) for path in CONTENT.glob("words/*.toml")])
