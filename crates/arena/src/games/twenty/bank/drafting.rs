@@ -21,7 +21,7 @@ pub struct Filled {
 enum Writer<'a> {
     Chat(Box<StructuredCaller>),
     /// The answerer's model gives the traits. It writes no text, so a chat model is loaded if a word needs any.
-    Embedded(Large, &'a Arena, &'a Audience),
+    Embedded(Box<Large>, &'a Arena, &'a Audience),
 }
 
 async fn described(writer: &StructuredCaller, budget: &InMemoryBudget, word: &Word) -> Result<Word> {
@@ -35,7 +35,7 @@ impl<'a> Writer<'a> {
         }
         Large::check_memory()?;
         audience.watcher.expect_download(Large::missing_bytes(audience).await?);
-        Ok(Writer::Embedded(Large::load(audience).await?, arena, audience))
+        Ok(Writer::Embedded(Box::new(Large::load(audience).await?), arena, audience))
     }
 
     async fn describe(&self, budget: &InMemoryBudget, word: &Word) -> Result<Word> {
@@ -46,7 +46,7 @@ impl<'a> Writer<'a> {
                 audience.watcher.expect_download(crate::models::local_needs(name, audience).await?.0);
                 let writer = StructuredCaller::connect(arena, JAPANESE_MODEL, audience).await?;
                 let draft = described(&writer, budget, word).await?;
-                embedded::without_doubtful(draft, word, model).await.map_err(Error::Failed)
+                embedded::without_doubtful(draft, word, &**model).await.map_err(Error::Failed)
             }
         }
     }
@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
                     writer.ask(budget, ask, |reply| drafting::take_traits(&word, &ids, reply)).await?
                 }
                 Writer::Embedded(model, ..) => {
-                    embedded::with_traits(&word, &ids, model).await.map_err(Error::Failed)?
+                    embedded::with_traits(&word, &ids, &**model).await.map_err(Error::Failed)?
                 }
             };
         }
