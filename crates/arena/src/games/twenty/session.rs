@@ -8,8 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dohyo_game::Lang;
-use dohyo_game::Money;
+use dohyo_game::{Lang, Money};
 use dohyo_twenty::{Question, Word};
 use futures::{StreamExt, stream};
 use utoipa::ToSchema;

@@ -20,7 +20,7 @@ pub struct Filled {
 
 enum Writer<'a> {
     Chat(Box<StructuredCaller>),
-    /// The answerer's model gives the traits. It writes no text, so a chat model is loaded if a word needs any.
+    /// The answerer's model gives the traits. A chat model is loaded if a word needs names or a sheet.
     Embedded(Box<Large>, &'a Arena, &'a Audience),
 }
 

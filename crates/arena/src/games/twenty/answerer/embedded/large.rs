@@ -2,11 +2,14 @@
 
 use async_trait::async_trait;
 use dohyo_game::fingerprint;
-use dohyo_local::{Needs, StateReader, available_memory};
+use dohyo_local::{StateReader, available_memory};
 use dohyo_twenty::embedded::{LanguageModel, Neighbours, Precedents, Readout, Scores};
 use quick_cache::sync::Cache;
 
-use crate::{Audience, Error, Result, models::with_local_files};
+use crate::{
+    Audience, Error, Result,
+    models::{local_needs, with_local_files},
+};
 
 /// What the whole process takes at most.
 const MEMORY_BYTES: u64 = 4_400_000_000;
@@ -38,9 +41,7 @@ impl Large {
 
     /// The bytes that have yet to be downloaded.
     pub(crate) async fn missing_bytes(audience: &Audience) -> Result<u64> {
-        Ok(with_local_files(&Readout::shipped().model, audience, async |files| Needs::of(files).await)
-            .await?
-            .download_bytes)
+        Ok(local_needs(&Readout::shipped().model, audience).await?.0)
     }
 
     pub(crate) async fn load(audience: &Audience) -> Result<Large> {
